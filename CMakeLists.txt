@@ -1,0 +1,51 @@
+cmake_minimum_required(VERSION 3.22...4.1)
+project(Rowan VERSION 0.1.0 LANGUAGES CXX
+        DESCRIPTION "Sparse linear algebra with pluggable executors")
+
+get_property(rowan_multi_config GLOBAL PROPERTY GENERATOR_IS_MULTI_CONFIG)
+if(PROJECT_IS_TOP_LEVEL AND NOT rowan_multi_config AND NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "The build type" FORCE)
+endif()
+
+option(ROWAN_WERROR "Treat compiler warnings as errors" OFF)
+option(ROWAN_INSTALL "Generate the install rules" ${PROJECT_IS_TOP_LEVEL})
+set(ROWAN_SANITIZE "" CACHE STRING "Sanitizers for host code, such as address,undefined")
+
+include(GNUInstallDirs)
+include(cmake/Options.cmake)
+include(cmake/Dependencies.cmake)
+include(cmake/Targets.cmake)
+
+macro(rowan_add_folder folder)
+  if(EXISTS "${PROJECT_SOURCE_DIR}/${folder}/CMakeLists.txt")
+    add_subdirectory(${folder})
+  endif()
+endmacro()
+file(GLOB rowan_folders CONFIGURE_DEPENDS "*/CMakeLists.txt")
+
+# In dependency order: each library links only to those before it.
+rowan_add_folder(core)
+rowan_add_folder(reference)
+if(ROWAN_HAVE_OMP)
+  rowan_add_folder(omp)
+endif()
+if(ROWAN_HAVE_CUDA)
+  rowan_add_folder(cuda)
+endif()
+rowan_add_folder(rowan)
+
+if(ROWAN_HAVE_TOOLS)
+  rowan_add_folder(tools)
+endif()
+if(ROWAN_HAVE_EXAMPLES)
+  rowan_add_folder(examples)
+endif()
+if(ROWAN_HAVE_BENCHMARKS)
+  rowan_add_folder(benchmark)
+endif()
+if(ROWAN_HAVE_TESTS)
+  enable_testing()
+  rowan_add_folder(test)
+endif()
+
+rowan_print_summary()

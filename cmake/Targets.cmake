@@ -1,0 +1,105 @@
+# The three kinds of target: a library, a program and a test.
+
+get_filename_component(rowan_default "${PROJECT_SOURCE_DIR}/../shared" ABSOLUTE)
+set(ROWAN_SHARED_DATA_DIR "${rowan_default}" CACHE PATH "The folder with the tests' matrices/ and formats/")
+
+# What every target that Rowan compiles has in common. None of it reaches a consumer.
+function(rowan_configure_target target)
+  target_include_directories(${target} PRIVATE "${PROJECT_SOURCE_DIR}")
+  set_target_properties(${target} PROPERTIES
+    CXX_EXTENSIONS OFF
+    CXX_SCAN_FOR_MODULES OFF
+    # The runtime is linked as CUDA::cudart_static, so that a consumer needs no CUDA language.
+    CUDA_RUNTIME_LIBRARY None)
+  if(PROJECT_IS_TOP_LEVEL)
+    set_target_properties(${target} PROPERTIES
+      ARCHIVE_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib"
+      LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib"
+      RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
+  endif()
+
+  if(MSVC)
+    set(host /W3 /bigobj /utf-8 /Zc:__cplusplus)
+    set(cxx /permissive-)
+    if(CMAKE_CXX_COMPILER_ID STREQUAL "MSVC")
+      list(APPEND host /Zc:preprocessor)
+    else()
+      list(APPEND cxx -Wmismatched-tags)
+    endif()
+    set(werror /WX)
+    target_compile_definitions(${target} PRIVATE _CRT_SECURE_NO_WARNINGS)
+  else()
+    set(host -Wall -Wextra)
+    # The Microsoft ABI mangles `class` and `struct` differently.
+    set(cxx -Wpedantic -Wmismatched-tags)
+    set(werror -Werror)
+  endif()
+  set(cuda "")
+  if(ROWAN_WERROR)
+    list(APPEND host ${werror})
+    list(APPEND cuda -Werror=all-warnings)
+  endif()
+  if(ROWAN_SANITIZE)
+    list(APPEND cxx -fsanitize=${ROWAN_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
+    target_link_options(${target} PUBLIC -fsanitize=${ROWAN_SANITIZE})
+  endif()
+  list(APPEND cxx ${host})
+  list(TRANSFORM host PREPEND -Xcompiler=)
+  list(APPEND cuda ${host})
+  target_compile_options(${target} PRIVATE
+    "$<$<COMPILE_LANGUAGE:CXX>:${cxx}>" "$<$<COMPILE_LANGUAGE:CUDA>:${cuda}>")
+endfunction()
+
+# rowan_add_library(<name> SOURCES <file>...)
+# Makes rowan_<name> (or just rowan), known to consumers as rowan::<name>.
+function(rowan_add_library name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES")
+  set(target rowan_${name})
+  if(name STREQUAL "rowan")
+    set(target rowan)
+  endif()
+  add_library(${target} ${arg_SOURCES})
+  add_library(rowan::${name} ALIAS ${target})
+  rowan_configure_target(${target})
+  set_target_properties(${target} PROPERTIES
+    EXPORT_NAME ${name}
+    POSITION_INDEPENDENT_CODE ON
+    CXX_VISIBILITY_PRESET hidden
+    CUDA_VISIBILITY_PRESET hidden
+    VISIBILITY_INLINES_HIDDEN ON
+    # Compatibility is promised for source only, so each release has its own binary name.
+    VERSION ${PROJECT_VERSION})
+  target_include_directories(${target} PUBLIC
+    "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>"
+    "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>")
+  target_compile_features(${target} PUBLIC cxx_std_20)
+  # cxx_std_20 does not reach .cu files, and CMake before 3.25.2 does not know nvcc's flag.
+  target_compile_options(${target} PUBLIC "$<$<COMPILE_LANG_AND_ID:CUDA,NVIDIA>:-std=c++20>")
+  set_property(GLOBAL APPEND PROPERTY ROWAN_LIBRARIES ${target})
+endfunction()
+
+# rowan_add_program(<target> [OUTPUT_NAME <name>] SOURCES <file>...)
+function(rowan_add_program target)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "OUTPUT_NAME" "SOURCES")
+  add_executable(${target} ${arg_SOURCES})
+  rowan_configure_target(${target})
+  target_link_libraries(${target} PRIVATE rowan::rowan)
+  if(arg_OUTPUT_NAME)
+    set_target_properties(${target} PROPERTIES OUTPUT_NAME ${arg_OUTPUT_NAME})
+  endif()
+endfunction()
+
+# rowan_add_test(<target> SOURCES <file>...)
+# A GoogleTest program, which is one test to CTest: starting a GPU or Wine for each case is slow.
+function(rowan_add_test target)
+  rowan_add_program(${target} ${ARGN})
+  target_link_libraries(${target} PRIVATE GTest::gtest_main)
+  if(TARGET GTest::gmock)
+    target_link_libraries(${target} PRIVATE GTest::gmock)
+  endif()
+  target_compile_definitions(${target} PRIVATE "ROWAN_SHARED_DATA_DIR=\"${ROWAN_SHARED_DATA_DIR}\"")
+  # The time goes into compiling a test's own code, not into running it.
+  target_compile_options(${target} PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:$<IF:$<BOOL:${MSVC}>,/Od,-O0>>")
+  add_test(NAME ${target} COMMAND ${target})
+  set_tests_properties(${target} PROPERTIES TIMEOUT 900 LABELS unit)
+endfunction()
