@@ -1,0 +1,106 @@
+// Solvers, and the slot that holds the method to build one from.
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+#include <type_traits>
+#include <utility>
+
+#include "rowan/dense.hpp"
+#include "rowan/linop.hpp"
+#include "rowan/result.hpp"
+#include "rowan/types.hpp"
+
+namespace rowan {
+
+struct UpdateOptions {
+  /// Keeps the old preconditioner whole, and replaces the matrix alone.
+  bool keep_preconditioner = false;
+};
+
+/// A reference-counted handle to a method that is set up for a matrix. It serves one thread at a
+/// time.
+///
+/// As a LinOp it approximates the inverse: it starts from zero, does not check the result, and
+/// gives NaN where it met one.
+template <class V>
+class Solver : public LinOp<V> {
+ public:
+  /// Solves A x = b for each column, starting from x. Failure to converge is a status, not an
+  /// exception. Throws DimensionError, MemorySpaceError, or ArgumentError if b and x overlap.
+  ROWAN_API SolveResult solve(const Dense<const V>& b, const Dense<V>& x) const;
+
+  /// Takes new values on the same pattern. The preconditioner is rebuilt from A, or from the
+  /// current values of P if the solver was given one. Throws as `setup` does; a solver whose
+  /// update failed keeps its matrix and stays usable.
+  ROWAN_API void update(const LinOp<V>& a, const UpdateOptions& options = {});
+
+  /// Likewise, with a new P to build the preconditioner from.
+  ROWAN_API void update(const LinOp<V>& a, const LinOp<V>& p);
+
+ private:
+  friend struct detail::Access;
+  explicit Solver(std::shared_ptr<detail::Operator<V>> impl) : LinOp<V>(std::move(impl)) {}
+};
+
+struct Cg;
+struct Bicgstab;
+struct Gmres;
+struct Jacobi;
+class Method;
+
+namespace detail {
+
+struct MethodNode;
+
+template <class V>
+ROWAN_API Method ready_method(const LinOp<V>& op);
+
+template <class V>
+ROWAN_API Solver<V> setup(const Method& method, const LinOp<V>& a,
+                          const std::optional<LinOp<V>>& p);
+
+}  // namespace detail
+
+/// Any method: an option struct such as `Jacobi{}`, a ready operator, or `custom`.
+class Method {
+ public:
+  /// No method: the identity.
+  Method() = default;
+
+  ROWAN_API Method(const Cg& options);
+  ROWAN_API Method(const Bicgstab& options);
+  ROWAN_API Method(const Gmres& options);
+  ROWAN_API Method(const Jacobi& options);
+
+  /// An operator that is applied as it is, and that `update` leaves alone.
+  template <class Op, class V = typename Op::value_type,
+            class = std::enable_if_t<Value<V> && std::is_convertible_v<const Op&, LinOp<V>>>>
+  Method(const Op& ready) : Method(detail::ready_method<V>(ready)) {}
+
+  /// `setup(A)` or `setup(A, P)`: does the expensive work, and builds the preconditioner from P
+  /// if there is one. The solver works on vectors of V, by default A's value type, and refers to A
+  /// without a copy. Throws DimensionError unless A is square and P of its size, ArgumentError for
+  /// an invalid option, and NumericalError if the values rule the method out.
+  template <class V = void, class A, class... P>
+  auto setup(const A& a, const P&... p) const {
+    static_assert(sizeof...(P) <= 1, "setup takes A, or A and P");
+    using W = std::conditional_t<std::is_void_v<V>, typename A::value_type, V>;
+    return detail::setup<W>(*this, a, std::optional<LinOp<W>>(detail::As<LinOp<W>>(p)...));
+  }
+
+ private:
+  friend struct detail::Access;
+  explicit Method(std::shared_ptr<const detail::MethodNode> impl) : impl_(std::move(impl)) {}
+
+  std::shared_ptr<const detail::MethodNode> impl_;
+};
+
+/// The caller's own method. `setup` and each `update` call `build` with the matrix, and use the
+/// operator that it returns. `name` stands for the method in error messages.
+template <class V>
+ROWAN_API Method custom(std::string name, std::function<LinOp<V>(const LinOp<V>&)> build);
+
+}  // namespace rowan
