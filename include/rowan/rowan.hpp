@@ -6,6 +6,7 @@
 #include "rowan/dense.hpp"
 #include "rowan/error.hpp"
 #include "rowan/executor.hpp"
+#include "rowan/io.hpp"
 #include "rowan/krylov.hpp"
 #include "rowan/linop.hpp"
 #include "rowan/preconditioner.hpp"
