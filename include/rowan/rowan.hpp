@@ -10,6 +10,7 @@
 #include "rowan/krylov.hpp"
 #include "rowan/linop.hpp"
 #include "rowan/preconditioner.hpp"
+#include "rowan/problems.hpp"
 #include "rowan/result.hpp"
 #include "rowan/solver.hpp"
 #include "rowan/types.hpp"
