@@ -1,0 +1,64 @@
+#include "benchmark/measure.hpp"
+
+#include <algorithm>
+#include <chrono>
+#include <cmath>
+
+namespace rowan::bench {
+namespace {
+
+/// The launches that fill a batch.
+int batch_size(const Clock& clock, const Launch& launch, double batch_seconds) {
+  constexpr int largest = 1 << 20;
+  int count = 1;
+  while (count < largest && clock(launch, count) < batch_seconds) count *= 2;
+  return count;
+}
+
+double quantile(const std::vector<double>& sorted, double share) {
+  const double position = share * static_cast<double>(sorted.size() - 1);
+  const double below = std::floor(position);
+  return std::lerp(sorted[static_cast<std::size_t>(below)],
+                   sorted[static_cast<std::size_t>(std::ceil(position))], position - below);
+}
+
+Timing summarise(std::vector<double> seconds) {
+  std::sort(seconds.begin(), seconds.end());
+  const double median = quantile(seconds, 0.5);
+  return {.median = median,
+          .fastest = seconds.front(),
+          .slowest = seconds.back(),
+          .spread = (quantile(seconds, 0.75) - quantile(seconds, 0.25)) / median};
+}
+
+}  // namespace
+
+double host_clock(const Launch& launch, int count) {
+  const auto start = std::chrono::steady_clock::now();
+  for (int k = 0; k < count; ++k) launch();
+  return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+}
+
+std::vector<Timing> measure(const Clock& clock, const std::vector<Launch>& launches,
+                            const Options& options) {
+  std::vector<int> counts;
+  counts.reserve(launches.size());
+  for (const Launch& launch : launches) {
+    counts.push_back(batch_size(clock, launch, options.batch_seconds));
+  }
+  std::vector<std::vector<double>> samples(launches.size());
+  for (std::size_t round = 0; round < static_cast<std::size_t>(options.repetitions); ++round) {
+    for (std::size_t turn = 0; turn < launches.size(); ++turn) {
+      const std::size_t k = (round + turn) % launches.size();
+      // Untimed: it leaves the caches as this contender does, and keeps a device busy while the
+      // first timed launch is queued.
+      launches[k]();
+      samples[k].push_back(clock(launches[k], counts[k]) / counts[k]);
+    }
+  }
+  std::vector<Timing> timings(launches.size());
+  std::transform(samples.begin(), samples.end(), timings.begin(), summarise);
+  return timings;
+}
+
+}  // namespace rowan::bench

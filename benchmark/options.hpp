@@ -1,0 +1,24 @@
+// What the command line asks of a benchmark.
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace rowan::bench {
+
+struct Options {
+  std::vector<std::string> files;
+  /// Names of generated problems or of their groups. Empty: all, unless there are files.
+  std::vector<std::string> problems;
+  /// Empty: the best one present.
+  std::string executor;
+  std::string simd = "best";
+  /// Multiplies the size of the generated problems.
+  double scale = 1;
+  int repetitions = 9;
+  /// The least time that one timed batch of calls takes.
+  double batch_seconds = 0.005;
+  bool json = false;
+};
+
+}  // namespace rowan::bench
