@@ -10,15 +10,12 @@
 #include <numeric>
 #include <utility>
 
+#include "core/base/host_memory.hpp"
 #include "core/base/host_threads.hpp"
 #include "core/base/instantiate.hpp"
 #include "core/base/message.hpp"
 #include "core/matrix/csr.hpp"
 #include "core/matrix/symmetry.hpp"
-
-#ifdef __linux__
-#include <sys/mman.h>
-#endif
 
 namespace rowan::detail {
 namespace {
@@ -28,16 +25,6 @@ constexpr int band_bits = 8;
 constexpr Size most_bands = Size{1} << band_bits;
 // Up to this length, insertion sorts a row faster than merging does.
 constexpr Size short_row = 96;
-
-/// Page faults are a large share of the time that assembly takes.
-void prefer_huge_pages([[maybe_unused]] void* data, [[maybe_unused]] std::size_t bytes) {
-#ifdef MADV_HUGEPAGE
-  constexpr std::size_t huge_page = std::size_t{1} << 21;
-  if (std::align(huge_page, huge_page, data, bytes) != nullptr) {
-    madvise(data, bytes - bytes % huge_page, MADV_HUGEPAGE);
-  }
-#endif
-}
 
 template <class V>
 bool is_finite(V value) {
@@ -105,11 +92,13 @@ void* Arena::allocate(std::size_t bytes) {
   if (bytes > left_) {
     constexpr std::size_t largest_block = std::size_t{1} << 26;
     const std::size_t size = std::max(bytes, std::min(4 * used_, largest_block));
-    std::unique_ptr<std::byte[]> block(new std::byte[size]);
-    blocks_.push_back(std::move(block));
-    next_ = blocks_.back().get();
+    const Allocator host = host_allocator();
+    void* const data = host.allocate(size, nullptr);
+    if (data == nullptr) throw std::bad_alloc();
+    blocks_.push_back(std::shared_ptr<void>(
+        data, [host, size](void* block) { host.deallocate(block, size, nullptr); }));
+    next_ = static_cast<std::byte*>(data);
     left_ = size;
-    prefer_huge_pages(next_, size);
   }
   used_ += bytes;
   left_ -= bytes;

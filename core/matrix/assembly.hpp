@@ -37,7 +37,7 @@ class Arena {
   void* allocate(std::size_t bytes);
 
  private:
-  std::vector<std::unique_ptr<std::byte[]>> blocks_;
+  std::vector<std::shared_ptr<void>> blocks_;
   std::size_t used_ = 0;
   std::byte* next_ = nullptr;
   std::size_t left_ = 0;
