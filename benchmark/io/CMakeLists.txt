@@ -1,0 +1,1 @@
+rowan_add_program(rowan-time-read SOURCES time_read.cpp)

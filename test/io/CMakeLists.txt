@@ -1,0 +1,7 @@
+rowan_add_test(rowan-test-io SOURCES files.cpp output.cpp read.cpp shared_data.cpp write.cpp)
+target_link_libraries(rowan-test-io PRIVATE rowan_test_support Threads::Threads)
+if(ROWAN_HAVE_ZLIB)
+  # zlib's own file functions check Rowan's gzip streams.
+  target_link_libraries(rowan-test-io PRIVATE ZLIB::ZLIB)
+  target_compile_definitions(rowan-test-io PRIVATE ROWAN_TEST_ZLIB)
+endif()
