@@ -25,7 +25,8 @@ class LineError : public Error {
 };
 
 bool ends_entry(char c) { return is_line_end(c) || c == '%'; }
-bool ends_word(char c) { return c == ' ' || ends_entry(c) || is_blank(c); }
+// A comment needs a blank before it, or "5%" would read as 5.
+bool ends_word(char c) { return is_blank(c) || is_line_end(c); }
 
 std::string_view word_at(const char* p) {
   const char* end = p;

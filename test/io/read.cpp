@@ -105,7 +105,7 @@ TEST_F(Read, TakesFilesAsPeopleSaveThem) {
       replaced(clean, '\n', "\r"),
       replaced(clean, '\n', " \t\n\n  "),
       replaced(clean, '\n', "\n % \xc3\xa9\n"),
-      replaced(clean, '\n', "% note\n"),
+      replaced(clean, '\n', " % note\n"),
       replaced(clean, ' ', "\t \t"),
       "\xef\xbb\xbf" + clean,
       "\n% saved by hand\n" + clean,
@@ -182,6 +182,7 @@ TEST_F(Read, RefusesAFaultyEntry) {
       {"1 1 1 0", "surplus '0'"},
       {"1 1 1e", "not a number"},
       {"1 1 1.5-100", "not a number"},
+      {"1 1 5%", "not a number"},
       {"1 1 +-1", "not a number"},
       {"1 1 0x10", "not a number"},
       {std::string("1 1 1\0", 6), "'1\\x00'"}};
