@@ -9,6 +9,7 @@ endif()
 
 option(ROWAN_WERROR "Treat compiler warnings as errors" OFF)
 option(ROWAN_INSTALL "Generate the install rules" ${PROJECT_IS_TOP_LEVEL})
+option(ROWAN_LINK_CHECK "Add the link check and the header check to the tests" OFF)
 set(ROWAN_SANITIZE "" CACHE STRING "Sanitizers for host code, such as address,undefined")
 
 include(GNUInstallDirs)
@@ -46,6 +47,15 @@ endif()
 if(ROWAN_HAVE_TESTS)
   enable_testing()
   rowan_add_folder(test)
+endif()
+
+if(ROWAN_LINK_CHECK)
+  enable_testing()
+  add_subdirectory(test/link)
+  add_subdirectory(test/headers)
+endif()
+if(ROWAN_INSTALL)
+  include(cmake/Install.cmake)
 endif()
 
 rowan_print_summary()

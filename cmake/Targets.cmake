@@ -10,7 +10,13 @@ function(rowan_configure_target target)
     CXX_EXTENSIONS OFF
     CXX_SCAN_FOR_MODULES OFF
     # The runtime is linked as CUDA::cudart_static, so that a consumer needs no CUDA language.
-    CUDA_RUNTIME_LIBRARY None)
+    CUDA_RUNTIME_LIBRARY None
+    # Installed files find the CUDA libraries where the build found them.
+    INSTALL_RPATH_USE_LINK_PATH ON)
+  if(BUILD_SHARED_LIBS AND NOT DEFINED CMAKE_INSTALL_RPATH)
+    file(RELATIVE_PATH up "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_LIBDIR}")
+    set_property(TARGET ${target} PROPERTY INSTALL_RPATH "$ORIGIN" "$ORIGIN/${up}")
+  endif()
   if(PROJECT_IS_TOP_LEVEL)
     set_target_properties(${target} PROPERTIES
       ARCHIVE_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib"
@@ -75,17 +81,52 @@ function(rowan_add_library name)
   target_compile_features(${target} PUBLIC cxx_std_20)
   # cxx_std_20 does not reach .cu files, and CMake before 3.25.2 does not know nvcc's flag.
   target_compile_options(${target} PUBLIC "$<$<COMPILE_LANG_AND_ID:CUDA,NVIDIA>:-std=c++20>")
+  if(BUILD_SHARED_LIBS)
+    target_compile_definitions(${target} PRIVATE ROWAN_BUILDING_SHARED)
+    if(CMAKE_SYSTEM_NAME STREQUAL "Linux" AND NOT ROWAN_SANITIZE)
+      # As on Windows, a symbol that is not exported fails here, and not in a user's program.
+      target_link_options(${target} PRIVATE LINKER:--no-undefined)
+    endif()
+  endif()
   set_property(GLOBAL APPEND PROPERTY ROWAN_LIBRARIES ${target})
 endfunction()
 
-# rowan_add_program(<target> [OUTPUT_NAME <name>] SOURCES <file>...)
+# Splits a target's LINK_LIBRARIES or INTERFACE_LINK_LIBRARIES into Rowan's libraries and the rest.
+function(rowan_split_links target property own_out others_out)
+  get_property(libraries GLOBAL PROPERTY ROWAN_LIBRARIES)
+  get_property(items TARGET ${target} PROPERTY ${property})
+  set(own "")
+  set(others "")
+  foreach(item ${items})
+    string(REGEX REPLACE "^\\$<LINK_ONLY:(.*)>$" "\\1" item "${item}")
+    if(TARGET "${item}")
+      get_property(original TARGET ${item} PROPERTY ALIASED_TARGET)
+      if(original)
+        set(item ${original})
+      endif()
+    endif()
+    if(item IN_LIST libraries)
+      list(APPEND own ${item})
+    elseif(NOT item MATCHES "^(\\$<|::@)")
+      list(APPEND others "${item}")
+    endif()
+  endforeach()
+  set(${own_out} "${own}" PARENT_SCOPE)
+  set(${others_out} "${others}" PARENT_SCOPE)
+endfunction()
+
+# rowan_add_program(<target> [INSTALL] [OUTPUT_NAME <name>] SOURCES <file>...)
 function(rowan_add_program target)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "OUTPUT_NAME" "SOURCES")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "INSTALL" "OUTPUT_NAME" "SOURCES")
   add_executable(${target} ${arg_SOURCES})
   rowan_configure_target(${target})
   target_link_libraries(${target} PRIVATE rowan::rowan)
   if(arg_OUTPUT_NAME)
-    set_target_properties(${target} PROPERTIES OUTPUT_NAME ${arg_OUTPUT_NAME})
+    # rowan.exe and rowan.dll must not share rowan.pdb.
+    set_target_properties(${target} PROPERTIES OUTPUT_NAME ${arg_OUTPUT_NAME} PDB_NAME ${target})
+  endif()
+  if(arg_INSTALL AND ROWAN_INSTALL)
+    install(TARGETS ${target})
   endif()
 endfunction()
 

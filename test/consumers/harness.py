@@ -1,0 +1,76 @@
+"""Runs commands and builds the project in project/ as a user would."""
+
+import os
+import re
+import shutil
+import subprocess
+from collections.abc import Mapping
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).resolve().parents[2]
+BUILD = ROOT / "build/release"
+PROJECT = Path(__file__).parent / "project"
+NO_VARIABLES: Mapping[str, str] = {}
+
+needs_cuda = pytest.mark.skipif(
+    not (BUILD / "lib/librowan_cuda.a").exists(), reason="the build has no CUDA backend"
+)
+
+
+def run(
+    *command: str | Path,
+    cwd: Path | None = None,
+    env: Mapping[str, str] = NO_VARIABLES,
+    fails: bool = False,
+) -> str:
+    """The command's output, with each run of white space as one blank, since CMake wraps lines."""
+    result = subprocess.run(
+        command,
+        cwd=cwd,
+        env={**os.environ, **env},
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        text=True,
+    )
+    assert (result.returncode != 0) == fails, f"{command}: {result.returncode}\n{result.stdout}"
+    return " ".join(result.stdout.split())
+
+
+def cached(name: str) -> str:
+    """A setting of the release build."""
+    match = re.search(rf"^{name}:\w+=(.*)$", (BUILD / "CMakeCache.txt").read_text(), re.MULTILINE)
+    return match[1] if match else ""
+
+
+def backends() -> list[str]:
+    built = ("reference", "omp", "cuda")
+    return [name for name in built if (BUILD / f"lib/librowan_{name}.a").exists()]
+
+
+def configure(
+    source: Path,
+    folder: Path,
+    *options: str,
+    env: Mapping[str, str] = NO_VARIABLES,
+    fails: bool = False,
+) -> str:
+    return run("cmake", "-GNinja", "-S", source, "-B", folder, *options, env=env, fails=fails)
+
+
+def build_project(folder: Path, *options: str, source: Path = PROJECT) -> Path:
+    """Builds a copy of a project, so that nothing is found beside it. Gives the build folder."""
+    shutil.copytree(source, folder / "source")
+    configure(folder / "source", folder / "build", *options)
+    run("cmake", "--build", folder / "build")
+    return folder / "build"
+
+
+def assert_solves(program: Path, *executors: str) -> None:
+    """The project's program checks its own solution, and names the executors that are linked."""
+    assert run(program, cwd=program.parent) == " ".join(["solved", "with", *executors])
+
+
+def code_blocks(page: Path, language: str) -> list[str]:
+    return re.findall(rf"^```{language}\n(.*?)^```", page.read_text(), re.MULTILINE | re.DOTALL)

@@ -1,0 +1,31 @@
+# A user's project, with the CXX language alone. WAY says how it gets Rowan.
+cmake_minimum_required(VERSION 3.22)
+project(Consumer CXX)
+
+if(WAY STREQUAL "add_subdirectory")
+  add_subdirectory("${ROWAN_SOURCE}" rowan)
+elseif(WAY STREQUAL "FetchContent")
+  include(FetchContent)
+  FetchContent_Declare(Rowan GIT_REPOSITORY "${ROWAN_URL}" GIT_TAG main SOURCE_DIR "${ROWAN_SOURCE}")
+  FetchContent_MakeAvailable(Rowan)
+else()
+  find_package(Rowan 0.1 REQUIRED COMPONENTS ${COMPONENTS} OPTIONAL_COMPONENTS ${OPTIONAL_COMPONENTS})
+  get_property(languages GLOBAL PROPERTY ENABLED_LANGUAGES)
+  if("CUDA" IN_LIST languages)
+    message(FATAL_ERROR "The package enabled the CUDA language.")
+  endif()
+endif()
+
+add_executable(consumer main.cpp)
+if(COMPONENTS)
+  target_link_libraries(consumer PRIVATE rowan::${COMPONENTS})
+  target_compile_definitions(consumer PRIVATE BACKEND="${COMPONENTS}" FACTORY=${COMPONENTS}_executor)
+else()
+  target_link_libraries(consumer PRIVATE rowan::rowan)
+endif()
+
+# The archives must be position-independent to go into a plug-in.
+add_library(plugin SHARED main.cpp)
+get_target_property(libraries consumer LINK_LIBRARIES)
+target_link_libraries(plugin PRIVATE ${libraries})
+target_compile_definitions(plugin PRIVATE $<TARGET_PROPERTY:consumer,COMPILE_DEFINITIONS>)

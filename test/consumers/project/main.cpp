@@ -1,0 +1,50 @@
+// Solves a system with a known answer on each executor that is linked, and names them.
+#include <cmath>
+#include <cstdio>
+#include <functional>
+#include <rowan/rowan.hpp>
+#include <string>
+
+namespace {
+
+bool solves(const rowan::Executor& exec) {
+  // The file goes through the reader and the writer, so that their dependencies are linked too.
+  const std::string path = "matrix.mtx";
+  rowan::write_matrix_market(path, rowan::Csr<double>::from_triplets(
+                                       exec, 2, 2, {{0, 0, 4}, {0, 1, 1}, {1, 0, 1}, {1, 1, 3}}));
+  const auto a = rowan::read_csr<double>(exec, path);
+  std::remove(path.c_str());
+  const auto b = rowan::Dense<double>::from_host(exec, 2, 1, {6, 7});
+  const auto x = rowan::Dense<double>::zeros(exec, 2, 1);
+  const bool converged =
+      rowan::Cg{.preconditioner = rowan::Jacobi{}}.setup(a).solve(b, x).converged();
+  const auto values = x.to_vector();
+  return converged && std::abs(values[0] - 1) < 1e-7 && std::abs(values[1] - 2) < 1e-7;
+}
+
+bool report(const std::string& name, const std::function<rowan::Executor()>& make) {
+  try {
+    if (!solves(make())) return false;
+  } catch (const rowan::UnsupportedError&) {
+    return true;
+  } catch (const rowan::DeviceError&) {
+    // The backend is linked and runs, but this machine has no GPU.
+    if (name != "cuda") return false;
+  }
+  std::printf(" %s", name.c_str());
+  return true;
+}
+
+}  // namespace
+
+int main() {
+  std::printf("solved with");
+#ifdef BACKEND
+  return report(BACKEND, [] { return rowan::FACTORY(); }) ? 0 : 1;
+#else
+  for (const std::string& name : rowan::executor_names()) {
+    if (!report(name, [&] { return rowan::executor_by_name(name); })) return 1;
+  }
+  return 0;
+#endif
+}
