@@ -116,8 +116,9 @@ class Csr {
   ROWAN_API Csr to(const Executor& exec) const;
   Csr clone() const { return to(executor()); }
 
-  /// The same arrays, applied by another executor or on another stream.
-  /// Throws MemorySpaceError unless `exec` shares their memory.
+  /// The same arrays, applied by another executor or on another stream. Later changes to the values
+  /// on one stream are not ordered against products on the other. Throws MemorySpaceError unless
+  /// `exec` shares the arrays' memory.
   ROWAN_API Csr on(const Executor& exec) const;
 
   /// The same arrays, multiplied by another kernel. Copies and `on` go back to Rowan's own.

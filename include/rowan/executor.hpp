@@ -60,10 +60,9 @@ class Executor {
 
  private:
   friend struct detail::Access;
-  explicit Executor(std::shared_ptr<const detail::ExecutorState> state)
-      : state_(std::move(state)) {}
+  explicit Executor(std::shared_ptr<const detail::ExecutorState> impl) : impl_(std::move(impl)) {}
 
-  std::shared_ptr<const detail::ExecutorState> state_;
+  std::shared_ptr<const detail::ExecutorState> impl_;
 };
 
 struct ReferenceOptions {

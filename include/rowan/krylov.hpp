@@ -27,7 +27,7 @@ struct Stop {
   std::optional<Size> check_every{};
 };
 
-/// The state of a running solve: the largest figures among the columns that it is working on.
+/// The state of a running solve: the largest figures among its columns.
 struct Progress {
   Size iterations = 0;
   /// The method's own estimate, which may lie below the true residual.

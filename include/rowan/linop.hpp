@@ -61,9 +61,9 @@ class LinOp {
   /// The matrix behind the operator, if it is a `Matrix`, such as `Csr<double>`.
   template <class Matrix>
   std::optional<Matrix> as() const {
-    const void* matrix = target(typeid(Matrix));
-    if (matrix == nullptr) return std::nullopt;
-    return *static_cast<const Matrix*>(matrix);
+    std::optional<Matrix> matrix;
+    reveal(typeid(Matrix), &matrix);
+    return matrix;
   }
 
  protected:
@@ -71,7 +71,7 @@ class LinOp {
   explicit LinOp(std::shared_ptr<detail::Operator<V>> impl) : impl_(std::move(impl)) {}
 
  private:
-  ROWAN_API const void* target(const std::type_info& type) const;
+  ROWAN_API void reveal(const std::type_info& type, void* optional) const;
 
   std::shared_ptr<detail::Operator<V>> impl_;
 };

@@ -1,0 +1,60 @@
+// What stands behind a LinOp.
+#pragma once
+
+#include <memory>
+#include <string_view>
+#include <typeinfo>
+#include <utility>
+
+#include "core/base/access.hpp"
+#include "rowan/linop.hpp"
+
+namespace rowan::detail {
+
+/// The handle has checked the operands: their sizes fit, they do not overlap, they are usable on
+/// `executor()`, and y is not empty.
+template <class V>
+class Operator {
+ public:
+  Operator(Executor exec, Size rows, Size cols)
+      : exec_(std::move(exec)), rows_(rows), cols_(cols) {}
+  virtual ~Operator() = default;
+  Operator(const Operator&) = delete;
+  Operator& operator=(const Operator&) = delete;
+
+  const Executor& executor() const { return exec_; }
+  Size rows() const { return rows_; }
+  Size cols() const { return cols_; }
+
+  /// y = A x.
+  virtual void apply(const Dense<const V>& x, const Dense<V>& y) = 0;
+
+  /// y = alpha A x + beta y. The default goes through scratch memory.
+  virtual void apply_scaled(V alpha, const Dense<const V>& x, V beta, const Dense<V>& y);
+
+  /// Writes the diagonal, or returns false if the operator does not know it.
+  virtual bool diagonal(const Dense<V>& /*d*/) { return false; }
+
+  /// Null if the operator does not offer it.
+  virtual std::shared_ptr<Operator> adjoint() { return nullptr; }
+
+  /// If the operator is a matrix of this type, stores its handle in the std::optional.
+  virtual void reveal(const std::type_info& /*type*/, void* /*optional*/) {}
+
+ private:
+  Executor exec_;
+  Size rows_;
+  Size cols_;
+};
+
+template <class V>
+Operator<V>& operator_of(const LinOp<V>& op) {
+  return *Access::impl(op);
+}
+
+template <class V>
+LinOp<V> make_linop(std::shared_ptr<Operator<V>> impl) {
+  return Access::make<LinOp<V>>(std::move(impl));
+}
+
+}  // namespace rowan::detail

@@ -1,0 +1,20 @@
+// Every family of kernels. A backend's factory installs them all.
+#pragma once
+
+#include "core/kernels/list.hpp"
+
+namespace rowan::detail {
+
+// In the order of their ids.
+struct DenseKernels;
+struct CsrKernels;
+struct JacobiKernels;
+struct KrylovKernels;
+struct CgKernels;
+struct BicgstabKernels;
+struct GmresKernels;
+
+using Families = List<DenseKernels, CsrKernels, JacobiKernels, KrylovKernels, CgKernels,
+                      BicgstabKernels, GmresKernels>;
+
+}  // namespace rowan::detail

@@ -1,0 +1,168 @@
+// The steps that every Krylov method shares: those between its cycles.
+#pragma once
+
+#include <cmath>
+#include <cstddef>
+
+#include "core/kernels/list.hpp"
+#include "core/kernels/monitor.hpp"
+#include "core/kernels/sweep.hpp"
+
+namespace rowan::detail {
+
+struct KrylovKernels;
+
+/// One column's scalars. A method that needs more than these asks its engine for an array.
+template <class N>
+struct KrylovState : Monitor {
+  Wide<N> rho{};
+  Wide<N> alpha{};
+  Wide<N> beta{};
+  Wide<N> omega{};
+};
+
+/// The base of a method's step, which by default runs on the columns that are iterating.
+template <class KernelFamily, class N, class Summed = void>
+struct Step {
+  using Family = KernelFamily;
+  using State = KrylovState<N>;
+  using Sum = Summed;
+
+  ROWAN_HD static bool active(const Monitor& s) { return s.iterating(); }
+};
+
+/// What a method asks of its engine, for each column.
+struct Needs {
+  /// The first two are the correction d and the residual r.
+  Size vectors = 2;
+  Size scalars = 0;
+};
+
+namespace krylov {
+
+/// factor v, for a factor that is a real number of any precision.
+template <class N>
+ROWAN_HD N times(double factor, N v) {
+  return static_cast<Real<N>>(factor) * v;
+}
+
+/// Measures b and resets the state.
+template <class N>
+struct Start : Step<KrylovKernels, N, Squares> {
+  View<const N> b;
+  Limits limits;
+
+  ROWAN_HD static bool active(const Monitor& /*s*/) { return true; }
+  ROWAN_HD Squares operator()(At at, const Monitor& /*s*/) const { return Squares::of(b[at]); }
+  ROWAN_HD void finish(Monitor& s, Size /*col*/, const Squares& sum) const {
+    s.start(sum, limits, epsilon<N>);
+  }
+};
+
+/// scaled = factor x / rhs_unit, ready to be multiplied by A. It first sets x to 0 where b is 0, or
+/// everywhere with `from_zero`.
+template <class N>
+struct Load : Step<KrylovKernels, N> {
+  View<N> x;
+  Packed<N> scaled;
+  double factor;
+  bool from_zero;
+
+  ROWAN_HD static bool active(const Monitor& /*s*/) { return true; }
+  ROWAN_HD void operator()(At at, const Monitor& s) const {
+    if (from_zero || s.rhs_norm == 0) x[at] = N{};
+    scaled[at] = times(factor / s.rhs_unit, x[at]);
+  }
+};
+
+/// Turns r = A x into the true residual, and lets it decide.
+template <class N>
+struct Judge : Step<KrylovKernels, N, Squares> {
+  View<const N> b;
+  Packed<N> r;
+
+  ROWAN_HD static bool active(const Monitor& s) { return !s.done(); }
+  ROWAN_HD Squares operator()(At at, const Monitor& s) const {
+    return Squares::of(r[at] = times(1 / s.rhs_unit, b[at]) - r[at]);
+  }
+  ROWAN_HD static void finish(Monitor& s, Size /*col*/, const Squares& sum) { s.judge(sum); }
+};
+
+/// Sets up a cycle: r gets a norm near 1, and d = 0.
+template <class N>
+struct Begin : Step<KrylovKernels, N> {
+  Packed<N> d, r;
+
+  ROWAN_HD void operator()(At at, const Monitor& s) const {
+    r[at] = times(1 / s.cycle_unit, r[at]);
+    d[at] = N{};
+  }
+};
+
+/// Adds the correction to x, and leaves x / rhs_unit in d.
+template <class N>
+struct Commit : Step<KrylovKernels, N> {
+  View<N> x;
+  Packed<N> d;
+
+  ROWAN_HD static bool active(const Monitor& s) { return !s.done(); }
+  ROWAN_HD void operator()(At at, const Monitor& s) const {
+    if (s.correction_usable()) x[at] += times(s.rhs_unit, times(s.cycle_unit, d[at]));
+    d[at] = times(1 / s.rhs_unit, x[at]);
+  }
+};
+
+/// Checks a converged column again, given the product of A and `factor` x. The factor has a full
+/// mantissa, so every rounding differs from the first time.
+template <class N>
+struct Confirm : Step<KrylovKernels, N, Squares> {
+  static constexpr double factor = 0.7390851332151607;
+  View<const N> b;
+  Packed<N> product;
+
+  ROWAN_HD static bool active(const Monitor& s) {
+    return s.done() && s.status == Status::converged && s.rhs_norm != 0;
+  }
+  ROWAN_HD Squares operator()(At at, const Monitor& s) const {
+    return Squares::of(times(factor / s.rhs_unit, b[at]) - product[at]);
+  }
+  ROWAN_HD static void finish(Monitor& s, Size /*col*/, const Squares& sum) {
+    s.confirm(sum.root() / factor);
+  }
+};
+
+/// For a solver used as an operator, which has no status to report: x = NaN where the solve failed
+/// outright.
+template <class N>
+struct Poison : Step<KrylovKernels, N> {
+  View<N> x;
+  N not_a_number;
+
+  ROWAN_HD static bool active(const Monitor& s) { return !s.correction_usable(); }
+  ROWAN_HD void operator()(At at, const Monitor& /*s*/) const { x[at] = not_a_number; }
+};
+
+/// Counts a cycle that is one application of the preconditioner, whose result is d.
+template <class N>
+struct Refine : Step<KrylovKernels, N, Squares> {
+  Packed<N> d;
+
+  ROWAN_HD Squares operator()(At at, const Monitor& /*s*/) const { return Squares::of(d[at]); }
+  ROWAN_HD static void finish(Monitor& s, Size /*col*/, const Squares& sum) {
+    ++s.iterations;
+    s.pause(is_finite(sum.root()) ? Status::max_iterations : Status::not_finite);
+  }
+};
+
+template <class N>
+using Kernels = List<Sweep<Start<N>>, Sweep<Load<N>>, Sweep<Judge<N>>, Sweep<Begin<N>>,
+                     Sweep<Commit<N>>, Sweep<Confirm<N>>, Sweep<Poison<N>>, Sweep<Refine<N>>>;
+
+}  // namespace krylov
+
+struct KrylovKernels {
+  static constexpr std::size_t id = 3;
+  using Kernels = ForEachValue<krylov::Kernels>;
+};
+
+}  // namespace rowan::detail

@@ -1,0 +1,57 @@
+// The caller's own method, or a ready operator, in a method slot.
+#include <string>
+#include <utility>
+
+#include "core/base/instantiate.hpp"
+#include "core/base/message.hpp"
+#include "core/base/operands.hpp"
+#include "core/matrix/dense.hpp"
+#include "core/solver/method.hpp"
+#include "rowan/error.hpp"
+
+namespace rowan::detail {
+namespace {
+
+template <class V>
+class CustomMethod final : public Prepared<V> {
+ public:
+  CustomMethod(Custom<V> options, const System<V>& system, std::string path)
+      : Prepared<V>(system),
+        options_(std::move(options)),
+        path_(std::move(path)),
+        op_(build(system.p)) {}
+
+  void apply(const Dense<const V>& x, const Dense<V>& y) override {
+    op_.apply(on_executor(x, this->executor()), on_executor(y, this->executor()));
+  }
+
+  void update(const System<V>& system, const UpdateOptions& /*options*/) override {
+    op_ = build(system.p);
+  }
+
+ private:
+  LinOp<V> build(const LinOp<V>& p) const {
+    LinOp<V> op = options_.build(p);
+    check_matches(path_, "the operator", op, *this);
+    return op;
+  }
+
+  Custom<V> options_;
+  std::string path_;
+  LinOp<V> op_;
+};
+
+}  // namespace
+
+template <class V>
+std::unique_ptr<Prepared<V>> prepare(const Custom<V>& options, const System<V>& system,
+                                     const std::string& path) {
+  return std::make_unique<CustomMethod<V>>(options, system, path);
+}
+
+#define ROWAN_INSTANTIATE(V)                                                           \
+  template std::unique_ptr<Prepared<V>> prepare<V>(const Custom<V>&, const System<V>&, \
+                                                   const std::string&);
+ROWAN_FOR_EACH_VALUE(ROWAN_INSTANTIATE)
+
+}  // namespace rowan::detail

@@ -1,0 +1,143 @@
+#include "core/solver/krylov.hpp"
+
+#include <algorithm>
+#include <limits>
+#include <vector>
+
+#include "core/base/instantiate.hpp"
+#include "core/matrix/dense.hpp"
+
+namespace rowan::detail {
+namespace {
+
+template <class Test>
+bool any(std::span<const Monitor> columns, const Test& test) {
+  return std::any_of(columns.begin(), columns.end(), test);
+}
+
+bool unfinished(const Monitor& column) { return !column.done(); }
+
+bool converged(const Monitor& column) {
+  return column.done() && column.status == Status::converged;
+}
+
+/// Whether a column has just ended a cycle, short of both its target and its limit.
+bool wants_restart(const Monitor& column) {
+  return !column.done() && column.iterations < column.max_iterations &&
+         (column.status == Status::max_iterations || column.status == Status::breakdown);
+}
+
+/// The solver of a method that has no iteration of its own.
+template <class V>
+class Refinement final : public KrylovSolver<V> {
+ public:
+  using KrylovSolver<V>::KrylovSolver;
+
+  void apply(const Dense<const V>& b, const Dense<V>& x) override {
+    if (Prepared<V>* method = this->engine().preconditioner()) return method->apply(b, x);
+    copy(on_executor(b, this->executor()), on_executor(x, this->executor()));
+  }
+
+ private:
+  Needs needs() override { return {}; }
+
+  void cycle() override {
+    QueuedEngine<V>& e = this->engine();
+    apply(e.dense(e.vector(1)), e.dense(e.vector(0)));
+    e.sweep(krylov::Refine<Plain<V>>{{}, e.vector(0)});
+  }
+};
+
+}  // namespace
+
+template <class V>
+KrylovSolver<V>::KrylovSolver(const System<V>& system, std::unique_ptr<Prepared<V>> preconditioner,
+                              Watch watch)
+    : Iterative<V>(system), engine_(system, std::move(preconditioner), std::move(watch)) {}
+
+template <class V>
+SolveResult KrylovSolver<V>::solve(const Dense<const V>& b, const Dense<V>& x) {
+  using N = Plain<V>;
+  QueuedEngine<V>& e = engine_;
+  const Limits limits = e.watch().start(false);
+  if (b.rows() == 0 || b.cols() == 0) {
+    Monitor zero;
+    zero.start({}, limits, epsilon<N>);
+    return e.watch().result(std::vector<Monitor>(static_cast<std::size_t>(b.cols()), zero));
+  }
+  e.reserve(needs(), b.cols());
+  const Packed<N> d = e.vector(0), r = e.vector(1);
+
+  e.sweep(krylov::Start<N>{{}, input(b), limits});
+  e.sweep(krylov::Load<N>{{}, output(x), d, 1, false});
+  judge(b);
+  std::span<const Monitor> columns = e.look();
+  while (any(columns, unfinished) && !e.watch().interrupted()) {
+    correct(x);
+    judge(b);
+    columns = e.look();
+  }
+  if (any(columns, converged)) {
+    e.sweep(krylov::Load<N>{{}, output(x), d, krylov::Confirm<N>::factor, false});
+    e.multiply(d, r, krylov::Confirm<N>{{}, input(b), r});
+    columns = e.look();
+  }
+  return e.watch().result(columns);
+}
+
+template <class V>
+void KrylovSolver<V>::apply(const Dense<const V>& b, const Dense<V>& x) {
+  using N = Plain<V>;
+  QueuedEngine<V>& e = engine_;
+  const Limits limits = e.watch().start(true);
+  e.reserve(needs(), b.cols());
+  const Packed<N> r = e.vector(1);
+
+  // With x = 0 the product A x is known.
+  e.sweep(krylov::Start<N>{{}, input(b), limits});
+  e.sweep(krylov::Load<N>{{}, output(x), r, 1, true});
+  e.sweep(krylov::Judge<N>{{}, input(b), r});
+  correct(x);
+  while (e.watch().blind() ? e.watch().has_budget()
+                           : any(e.look(), wants_restart) && !e.watch().interrupted()) {
+    judge(b);
+    correct(x);
+  }
+  e.sweep(krylov::Poison<N>{{}, output(x), convert<N>(std::numeric_limits<double>::quiet_NaN())});
+}
+
+template <class V>
+void KrylovSolver<V>::update(const System<V>& system, const UpdateOptions& options) {
+  engine_.update(system, options);
+}
+
+/// Runs one cycle and adds its correction to x.
+template <class V>
+void KrylovSolver<V>::correct(const Dense<V>& x) {
+  const Packed<Plain<V>> d = engine_.vector(0), r = engine_.vector(1);
+  engine_.sweep(krylov::Begin<Plain<V>>{{}, d, r});
+  cycle();
+  engine_.sweep(krylov::Commit<Plain<V>>{{}, output(x), d});
+}
+
+/// Takes the true residual, with the caller's own operator, of the scaled x that vector 0 holds.
+template <class V>
+void KrylovSolver<V>::judge(const Dense<const V>& b) {
+  const Packed<Plain<V>> d = engine_.vector(0), r = engine_.vector(1);
+  engine_.multiply(d, r, krylov::Judge<Plain<V>>{{}, input(b), r});
+}
+
+template <class V>
+std::unique_ptr<Iterative<V>> refinement(std::unique_ptr<Prepared<V>> method,
+                                         const System<V>& system) {
+  Watch watch({}, {}, system.exec, system.a.rows(), is_single<V>, "");
+  return std::make_unique<Refinement<V>>(system, std::move(method), std::move(watch));
+}
+
+#define ROWAN_INSTANTIATE(V)                                                         \
+  template class KrylovSolver<V>;                                                    \
+  template std::unique_ptr<Iterative<V>> refinement<V>(std::unique_ptr<Prepared<V>>, \
+                                                       const System<V>&);
+ROWAN_FOR_EACH_VALUE(ROWAN_INSTANTIATE)
+
+}  // namespace rowan::detail

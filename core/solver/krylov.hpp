@@ -1,0 +1,66 @@
+// Everything that a Krylov solver does outside its method's loop. core/kernels/monitor.hpp
+// describes the cycles.
+#pragma once
+
+#include <memory>
+#include <span>
+#include <string>
+#include <utility>
+
+#include "core/solver/method.hpp"
+#include "core/solver/queued_engine.hpp"
+
+namespace rowan::detail {
+
+template <class V>
+class KrylovSolver : public Iterative<V> {
+ public:
+  KrylovSolver(const System<V>& system, std::unique_ptr<Prepared<V>> preconditioner, Watch watch);
+
+  SolveResult solve(const Dense<const V>& b, const Dense<V>& x) override;
+  void apply(const Dense<const V>& b, const Dense<V>& x) override;
+  void update(const System<V>& system, const UpdateOptions& options) override;
+
+ protected:
+  QueuedEngine<V>& engine() { return engine_; }
+
+ private:
+  virtual Needs needs() = 0;
+
+  /// Works on A d = r from d = 0, where d and r are the engine's vectors 0 and 1.
+  virtual void cycle() = 0;
+
+  void correct(const Dense<V>& x);
+  void judge(const Dense<const V>& b);
+
+  QueuedEngine<V> engine_;
+};
+
+/// A KrylovSolver whose cycle is an Iteration from core/kernels/.
+template <class V, class Iteration>
+class IterationSolver final : public KrylovSolver<V> {
+ public:
+  IterationSolver(const System<V>& system, std::unique_ptr<Prepared<V>> preconditioner, Watch watch,
+                  Iteration iteration)
+      : KrylovSolver<V>(system, std::move(preconditioner), std::move(watch)),
+        iteration_(iteration) {}
+
+ private:
+  Needs needs() override { return iteration_.needs(this->engine().preconditioned()); }
+  void cycle() override { iteration_.cycle(this->engine()); }
+
+  Iteration iteration_;
+};
+
+/// Sets up a method from the options that all share: `stop`, `preconditioner` and `callback`.
+template <class V, class Options, class Iteration>
+std::unique_ptr<Iterative<V>> prepare_krylov(const Options& options, const System<V>& system,
+                                             const std::string& path, Iteration iteration) {
+  Watch watch(options.stop, options.callback, system.exec, system.a.rows(), is_single<V>, path);
+  auto preconditioner =
+      prepare<V>(options.preconditioner, system.inner(), path + ".preconditioner");
+  return std::make_unique<IterationSolver<V, Iteration>>(system, std::move(preconditioner),
+                                                         std::move(watch), iteration);
+}
+
+}  // namespace rowan::detail

@@ -1,0 +1,126 @@
+// The Solver handle: it checks what the caller passes, and hands it to the method at the root.
+#include "rowan/solver.hpp"
+
+#include <atomic>
+#include <memory>
+#include <optional>
+#include <string_view>
+#include <utility>
+
+#include "core/base/instantiate.hpp"
+#include "core/base/message.hpp"
+#include "core/base/operands.hpp"
+#include "core/solver/method.hpp"
+#include "rowan/error.hpp"
+
+namespace rowan {
+namespace detail {
+namespace {
+
+template <class V>
+class Root final : public Operator<V> {
+ public:
+  Root(std::unique_ptr<Iterative<V>> method, std::optional<LinOp<V>> p)
+      : Operator<V>(method->executor(), method->rows(), method->cols()),
+        method_(std::move(method)),
+        p_(std::move(p)) {}
+
+  void apply(const Dense<const V>& x, const Dense<V>& y) override {
+    const Busy busy(busy_, "apply");
+    method_->apply(x, y);
+  }
+
+  SolveResult solve(const Dense<const V>& b, const Dense<V>& x) {
+    if (b.rows() != this->rows() || x.rows() != this->cols() || b.cols() != x.cols()) {
+      throw DimensionError(message("solve: the matrix is ", shape_of(*this), ", but b is ",
+                                   shape_of(b), " and x is ", shape_of(x)));
+    }
+    const Borrowed input("solve", this->executor(), "b", b.executor());
+    const Borrowed output("solve", this->executor(), "x", x.executor());
+    check_disjoint("solve", "b and x", footprint(b), footprint(x));
+    const Busy busy(busy_, "solve");
+    return method_->solve(b, x);
+  }
+
+  void update(const LinOp<V>& a, const std::optional<LinOp<V>>& p, const UpdateOptions& options) {
+    check_matches("update", "A", a, *this);
+    if (p) check_matches("update", "P", *p, *this);
+    const Busy busy(busy_, "update");
+    method_->update({a, p ? *p : p_.value_or(a), this->executor()}, options);
+    if (p) p_ = p;
+  }
+
+ private:
+  /// Copies of a handle share one workspace. Two users at once get an error, not a wrong answer.
+  class Busy {
+   public:
+    Busy(std::atomic<bool>& flag, std::string_view operation) : flag_(flag) {
+      if (flag_.exchange(true)) {
+        throw ArgumentError(message(operation, ": the solver is already running; set up one ",
+                                    "solver for each thread"));
+      }
+    }
+    ~Busy() { flag_ = false; }
+    Busy(const Busy&) = delete;
+    Busy& operator=(const Busy&) = delete;
+
+   private:
+    std::atomic<bool>& flag_;
+  };
+
+  std::unique_ptr<Iterative<V>> method_;
+  std::optional<LinOp<V>> p_;
+  std::atomic<bool> busy_ = false;
+};
+
+template <class V>
+Root<V>& root_of(const LinOp<V>& solver) {
+  // A Solver's operator is a Root, unless another was assigned through a reference to its base.
+  auto* root = dynamic_cast<Root<V>*>(&operator_of(solver));
+  if (root == nullptr) throw ArgumentError("Solver: it was overwritten with a plain LinOp");
+  return *root;
+}
+
+}  // namespace
+
+template <class V>
+Solver<V> setup(const Method& method, const LinOp<V>& a, const std::optional<LinOp<V>>& p) {
+  if (a.rows() != a.cols()) {
+    throw DimensionError(message("setup: the matrix is ", shape_of(a), ", but must be square"));
+  }
+  if (p) check_matches("setup", "P", *p, a);
+  const System<V> system{a, p.value_or(a), a.executor()};
+  std::unique_ptr<Prepared<V>> prepared = prepare<V>(method, system, "");
+  std::unique_ptr<Iterative<V>> iterative;
+  if (dynamic_cast<Iterative<V>*>(prepared.get()) != nullptr) {
+    iterative.reset(static_cast<Iterative<V>*>(prepared.release()));
+  } else {
+    iterative = refinement(std::move(prepared), system);
+  }
+  return Access::make<Solver<V>>(std::make_shared<Root<V>>(std::move(iterative), p));
+}
+
+}  // namespace detail
+
+template <class V>
+SolveResult Solver<V>::solve(const Dense<const V>& b, const Dense<V>& x) const {
+  return detail::root_of(*this).solve(b, x);
+}
+
+template <class V>
+void Solver<V>::update(const LinOp<V>& a, const UpdateOptions& options) {
+  detail::root_of(*this).update(a, std::nullopt, options);
+}
+
+template <class V>
+void Solver<V>::update(const LinOp<V>& a, const LinOp<V>& p) {
+  detail::root_of(*this).update(a, p, {});
+}
+
+#define ROWAN_INSTANTIATE(V)                                          \
+  template class Solver<V>;                                           \
+  template Solver<V> detail::setup<V>(const Method&, const LinOp<V>&, \
+                                      const std::optional<LinOp<V>>&);
+ROWAN_FOR_EACH_VALUE(ROWAN_INSTANTIATE)
+
+}  // namespace rowan

@@ -1,0 +1,14 @@
+rowan_add_library(omp SOURCES
+  bicgstab.cpp
+  cg.cpp
+  csr.cpp
+  csr_avx2.cpp
+  csr_avx512.cpp
+  dense.cpp
+  executor.cpp
+  gmres.cpp
+  jacobi.cpp
+  krylov.cpp
+  simd.cpp
+)
+target_link_libraries(rowan_omp PUBLIC rowan::core PRIVATE OpenMP::OpenMP_CXX)

@@ -1,0 +1,9 @@
+#include "core/kernels/krylov.hpp"
+
+#include "omp/sweep.hpp"
+
+namespace rowan::detail {
+
+template struct FamilyTable<omp::Context, KrylovKernels>;
+
+}  // namespace rowan::detail

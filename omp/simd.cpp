@@ -1,0 +1,65 @@
+#include "omp/simd.hpp"
+
+#include <cstdint>
+
+#include "core/base/message.hpp"
+#include "rowan/error.hpp"
+
+#if defined(ROWAN_X86) && defined(_MSC_VER)
+#include <immintrin.h>
+#include <intrin.h>
+#endif
+
+namespace rowan::detail::omp {
+namespace {
+
+#if defined(ROWAN_X86) && defined(_MSC_VER)
+
+// __builtin_cpu_supports needs a runtime library that clang-cl does not link.
+ROWAN_TARGET("xsave") Simd widest_simd() {
+  const auto has = [](auto word, std::uint32_t bits) {
+    return (static_cast<std::uint32_t>(word) & bits) == bits;
+  };
+  int id[4] = {};
+  __cpuidex(id, 0, 0);
+  if (id[0] < 7) return Simd::none;
+  __cpuidex(id, 1, 0);
+  if (!has(id[2], 1U << 12 | 1U << 27 | 1U << 28)) return Simd::none;  // FMA, OSXSAVE, AVX
+  const auto saved_registers = _xgetbv(0);
+  __cpuidex(id, 7, 0);
+  if (!has(saved_registers, 0x06) || !has(id[1], 1U << 5)) return Simd::none;              // AVX2
+  if (!has(saved_registers, 0xe6) || !has(id[1], 1U << 16 | 1U << 31)) return Simd::avx2;  // F, VL
+  return Simd::avx512;
+}
+
+#elif defined(ROWAN_X86)
+
+Simd widest_simd() {
+  __builtin_cpu_init();
+  if (!__builtin_cpu_supports("avx2") || !__builtin_cpu_supports("fma")) return Simd::none;
+  if (!__builtin_cpu_supports("avx512f") || !__builtin_cpu_supports("avx512vl")) return Simd::avx2;
+  return Simd::avx512;
+}
+
+#else
+
+Simd widest_simd() { return Simd::none; }
+
+#endif
+
+}  // namespace
+
+Simd choose_simd(Simd wanted) {
+  const Simd widest = widest_simd();
+  if (wanted == Simd::best) return widest;
+  if (wanted > widest) {
+    throw UnsupportedError(message("omp_executor: this processor has no ", simd_name(wanted)));
+  }
+  return wanted;
+}
+
+const char* simd_name(Simd simd) {
+  return simd == Simd::avx512 ? "AVX-512" : simd == Simd::avx2 ? "AVX2" : "portable code";
+}
+
+}  // namespace rowan::detail::omp

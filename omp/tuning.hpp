@@ -1,0 +1,40 @@
+// The OpenMP backend's tuning constants. Those that fix the order of sums do not depend on the
+// number of threads, so neither does any result.
+#pragma once
+
+#include <cstddef>
+
+#include "rowan/types.hpp"
+
+namespace rowan::detail::omp::tuning {
+
+/// Starting and joining a team costs a few microseconds, which is what this many entries take on
+/// one core. Less work runs on the calling thread.
+inline constexpr Size min_parallel_entries = 12288;
+
+/// With this many tasks a thread, those that finish early take over the others' tasks. With fewer,
+/// looking for them costs more than it saves.
+inline constexpr Size min_tasks_for_stealing = 32;
+
+/// Independent partial sums in a sweep: enough to hide an addition's latency at any vector width.
+inline constexpr int lanes = 8;
+
+/// The rows that a sweep takes at a time, so that all columns of them stay in the cache.
+inline constexpr Size tile_rows = 512;
+
+/// A sweep's tasks. More balance better, but their partial sums are added by one thread.
+inline constexpr Size max_sweep_tasks = 1024;
+
+/// SpMV's pieces, in rows plus entries. Finding a piece's start is a binary search, which should be
+/// a small part of its time.
+inline constexpr Size min_piece_length = 2048;
+inline constexpr Size max_pieces = 2048;
+
+/// How far ahead SpMV prefetches the matrix, in entries. Hardware prefetchers stop at each page.
+inline constexpr Size prefetch_entries = 384;
+
+/// Copies and first touches are threaded from this size on, in blocks of `block_bytes`.
+inline constexpr std::size_t min_parallel_bytes = std::size_t{1} << 20;
+inline constexpr std::size_t block_bytes = std::size_t{1} << 16;
+
+}  // namespace rowan::detail::omp::tuning

@@ -1,0 +1,11 @@
+rowan_add_library(reference SOURCES
+  bicgstab.cpp
+  cg.cpp
+  csr.cpp
+  dense.cpp
+  executor.cpp
+  gmres.cpp
+  jacobi.cpp
+  krylov.cpp
+)
+target_link_libraries(rowan_reference PUBLIC rowan::core)
