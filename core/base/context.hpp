@@ -25,7 +25,7 @@ struct MemorySpace {
 enum class Direction { within, to_host, from_host };
 
 /// The defaults are those of a backend in host memory whose kernels finish before they return.
-class Context : public std::enable_shared_from_this<Context> {
+class ROWAN_VISIBLE Context : public std::enable_shared_from_this<Context> {
  public:
   /// Temporary memory on loan from a context. The next loan may get the same bytes as soon as this
   /// one ends, which is safe because both users' work is queued on one stream.

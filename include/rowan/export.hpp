@@ -1,13 +1,21 @@
-// Marks the functions that a shared build exports.
+// Marks what a shared build exports.
 #pragma once
 
-// Rowan exports functions only, never data, so a consumer needs no dllimport.
+#if __cplusplus < 202002L && (!defined(_MSVC_LANG) || _MSVC_LANG < 202002L)
+#error "Rowan needs C++20: pass -std=c++20 or /std:c++20, or link the CMake target rowan::rowan"
+#endif
+
+// ROWAN_API goes on each out-of-line function. Rowan exports no data, so a consumer needs no
+// dllimport. ROWAN_VISIBLE goes on a class whose type information crosses a library's border;
+// Windows compares that by name.
 #if defined(_WIN32)
 #if defined(ROWAN_BUILDING_SHARED)
 #define ROWAN_API __declspec(dllexport)
 #else
 #define ROWAN_API
 #endif
+#define ROWAN_VISIBLE
 #else
 #define ROWAN_API __attribute__((visibility("default")))
+#define ROWAN_VISIBLE __attribute__((visibility("default")))
 #endif
