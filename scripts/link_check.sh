@@ -14,6 +14,8 @@ link_check_preset() {
     wine-*) need_wine ;;&
     wine-clang-cl*)
       need_clang_cl
+      # Debian 12's ccache cannot cache what CMake passes to clang-cl, and only loses time.
+      local -x CCACHE_DISABLE=1
       if [[ -f $WIN_SYSROOT/lib/libomp.lib ]]; then
         options=(-DROWAN_OMP=ON)
       else

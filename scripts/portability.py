@@ -101,8 +101,8 @@ TEXT = re.compile(
 )
 
 
-def outcomes(condition: str) -> set[bool]:
-    """The values that a preprocessor condition can have under MSVC."""
+def can_hold(condition: str) -> bool:
+    """Whether a preprocessor condition is true under MSVC for some setting of other macros."""
     condition = re.sub(r"\bdefined\b|\(\s*<[^>]*>\s*\)", "", condition)
     for ours, pythons in (("&&", " and "), (r"\|\|", " or "), ("!(?!=)", " not ")):
         condition = re.sub(ours, pythons, condition)
@@ -110,26 +110,29 @@ def outcomes(condition: str) -> set[bool]:
     known = {**{name: 0 for name in names if NEVER_IN_MSVC.fullmatch(name)}, **MSVC_MACROS}
     unknown = sorted(names - known.keys())
     try:
-        return {
-            bool(eval(condition.strip(), {}, {**known, **dict(zip(unknown, values, strict=True))}))
+        return any(
+            eval(condition.strip(), {}, {**known, **dict(zip(unknown, values, strict=True))})
             for values in itertools.product((0, 2**62), repeat=len(unknown))
-        }
+        )
     except (SyntaxError, TypeError):
-        return {False, True}
+        return True
 
 
 def seen_by_msvc(lines: list[str]) -> Iterator[bool]:
-    # For each open #if: whether this branch can be taken, and whether a later one can.
-    stack: list[tuple[bool, bool]] = []
+    # For each open #if, the conditions of its branches so far. The last is the current one.
+    stack: list[list[str]] = []
+    seen = True
     for line in lines:
         directive = re.match(r"\s*#\s*(ifdef|ifndef|if|elif|else|endif)\b(.*)", line)
         if directive:
             word, condition = directive.groups()
-            reachable = stack.pop()[1] if word in ("elif", "else", "endif") and stack else True
+            earlier = stack.pop() if word in ("elif", "else", "endif") and stack else []
             if word != "endif":
-                values = outcomes({"ifndef": f"!{condition}", "else": "1"}.get(word, condition))
-                stack.append((reachable and True in values, reachable and False in values))
-        yield all(branch for branch, _ in stack)
+                condition = {"ifndef": f"!{condition}", "else": "1"}.get(word, condition)
+                stack.append([*earlier, condition])
+            terms = [f"!({other})" for branches in stack for other in branches[:-1]]
+            seen = can_hold(" && ".join(["1", *terms, *(f"({each[-1]})" for each in stack)]))
+        yield seen
 
 
 def code_lines(source: str) -> list[str]:

@@ -31,7 +31,7 @@ Contender eigen_contender(const Machine& machine) {
   Contender eigen{.name = "eigen", .version = ROWAN_BENCH_EIGEN_VERSION};
   // The widest set is not always the fastest: a fused multiply-add lengthens a row's chain of sums.
   eigen.variants.push_back(variant("baseline", eigen_product_baseline, machine.threads));
-#ifdef ROWAN_BENCH_EIGEN_X86
+#if defined(ROWAN_BENCH_EIGEN_X86) && defined(__GNUC__)
   if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma")) {
     eigen.variants.push_back(variant("avx2", eigen_product_avx2, machine.threads));
   }
