@@ -122,8 +122,9 @@ function(rowan_add_program target)
   rowan_configure_target(${target})
   target_link_libraries(${target} PRIVATE rowan::rowan)
   if(arg_OUTPUT_NAME)
-    # rowan.exe and rowan.dll must not share rowan.pdb.
-    set_target_properties(${target} PROPERTIES OUTPUT_NAME ${arg_OUTPUT_NAME} PDB_NAME ${target})
+    # On Windows, rowan.exe must not take the library's rowan.lib and rowan.pdb.
+    set_target_properties(${target} PROPERTIES
+      RUNTIME_OUTPUT_NAME ${arg_OUTPUT_NAME} PDB_NAME ${target})
   endif()
   if(arg_INSTALL AND ROWAN_INSTALL)
     install(TARGETS ${target})
