@@ -7,11 +7,11 @@
 namespace rowan::bench {
 
 struct Options {
-  std::vector<std::string> files;
+  std::vector<std::string> files{};
   /// Names of generated problems or of their groups. Empty: all, unless there are files.
-  std::vector<std::string> problems;
+  std::vector<std::string> problems{};
   /// Empty: the best one present.
-  std::string executor;
+  std::string executor{};
   std::string simd = "best";
   /// Multiplies the size of the generated problems.
   double scale = 1;
