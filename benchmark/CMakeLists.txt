@@ -60,3 +60,5 @@ if(ROWAN_HAVE_EIGEN)
   endif()
   set_property(SOURCE peers/eigen.cpp PROPERTY COMPILE_DEFINITIONS ${definitions})
 endif()
+
+add_subdirectory(io)

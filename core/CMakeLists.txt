@@ -27,6 +27,7 @@ rowan_add_library(core SOURCES
   solver/solver.cpp
   solver/watch.cpp
 )
+add_subdirectory(io)
 target_link_libraries(rowan_core PRIVATE Threads::Threads)
 if(ROWAN_HAVE_ZLIB)
   target_link_libraries(rowan_core PRIVATE ZLIB::ZLIB)
