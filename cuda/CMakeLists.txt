@@ -1,0 +1,17 @@
+rowan_add_library(cuda SOURCES
+  bicgstab.cu
+  cg.cu
+  context.cpp
+  csr.cu
+  dense.cu
+  executor.cu
+  gmres.cu
+  jacobi.cu
+  krylov.cu
+)
+target_link_libraries(rowan_cuda PUBLIC rowan::core PRIVATE CUDA::cudart_static)
+if(ROWAN_HAVE_CUDA_VENDOR)
+  target_sources(rowan_cuda PRIVATE cusparse_spmv.cpp)
+  target_link_libraries(rowan_cuda PRIVATE CUDA::cusparse)
+  target_compile_definitions(rowan_cuda PRIVATE ROWAN_HAVE_CUDA_VENDOR)
+endif()

@@ -1,0 +1,102 @@
+#include "cuda/context.hpp"
+
+#include <memory>
+#include <type_traits>
+
+#include "cuda/runtime.hpp"
+
+namespace rowan::detail::cuda {
+namespace {
+
+int attribute(cudaDeviceAttr which, int device) {
+  int value = 0;
+  check(cudaDeviceGetAttribute(&value, which, device), "cudaDeviceGetAttribute");
+  return value;
+}
+
+/// The device's stream-ordered pool, or plain allocations where it has none.
+Allocator default_allocator(int device) {
+  const bool pooled = attribute(cudaDevAttrMemoryPoolsSupported, device) != 0;
+  return {[pooled](std::size_t bytes, Stream stream) {
+            void* data = nullptr;
+            check(pooled ? cudaMallocAsync(&data, bytes, stream) : cudaMalloc(&data, bytes),
+                  message("the cuda executor cannot allocate ", bytes, " bytes"));
+            return data;
+          },
+          // This fails only after an earlier error, or once the runtime is gone at exit.
+          [pooled](void* data, std::size_t /*bytes*/, Stream stream) {
+            static_cast<void>(pooled ? cudaFreeAsync(data, stream) : cudaFree(data));
+          }};
+}
+
+/// The caller's allocator or the default one, called with the executor's device current.
+Allocator allocator_for(const CudaOptions& options) {
+  const int device = options.device;
+  Allocator inner = options.allocator;
+  if (!inner.allocate && !inner.deallocate) inner = default_allocator(device);
+  if (!inner.allocate || !inner.deallocate) return inner;  // the base class refuses it
+  return {[device, allocate = inner.allocate](std::size_t bytes, Stream stream) {
+            const DeviceGuard guard(device);
+            return allocate(bytes, stream);
+          },
+          [device, deallocate = inner.deallocate](void* data, std::size_t bytes, Stream stream) {
+            const DeviceGuard guard(device);
+            deallocate(data, bytes, stream);
+          }};
+}
+
+}  // namespace
+
+Context::Context(const CudaOptions& options)
+    : detail::Context(allocator_for(options), {"cuda", options.device}, options.stream),
+      multiprocessors_(attribute(cudaDevAttrMultiProcessorCount, options.device)),
+      counter_(*this, sizeof(unsigned)) {
+  const DeviceGuard guard(device());
+  Context::check_reachable(block_counter());  // the caller's allocator may give host memory
+  check(cudaMemsetAsync(block_counter(), 0, sizeof(unsigned), stream()), "cuda_executor");
+}
+
+std::string Context::description() const {
+  cudaDeviceProp properties{};
+  check(cudaGetDeviceProperties(&properties, device()), "cudaGetDeviceProperties");
+  return message(properties.name, " (device ", device(), ", sm_", properties.major,
+                 properties.minor, ", ", properties.totalGlobalMem >> 30, " GiB)");
+}
+
+void Context::synchronize() {
+  const DeviceGuard guard(device());
+  check(cudaStreamSynchronize(stream()), "cudaStreamSynchronize");
+}
+
+void Context::wait_for(detail::Context& other) {
+  const DeviceGuard guard(device());
+  cudaEvent_t event = nullptr;
+  check(cudaEventCreateWithFlags(&event, cudaEventDisableTiming), "cudaEventCreate");
+  const std::unique_ptr<std::remove_pointer_t<cudaEvent_t>, void (*)(cudaEvent_t)> owner(
+      event, [](cudaEvent_t done) { static_cast<void>(cudaEventDestroy(done)); });
+  check(cudaEventRecord(event, other.stream()), "cudaEventRecord");
+  check(cudaStreamWaitEvent(stream(), event, 0), "cudaStreamWaitEvent");
+}
+
+void Context::check_reachable(const void* data) const {
+  const DeviceGuard guard(device());
+  cudaPointerAttributes found{};
+  check(cudaPointerGetAttributes(&found, data), "cudaPointerGetAttributes");
+  if (found.type == cudaMemoryTypeUnregistered) {
+    throw MemorySpaceError(
+        "the cuda executor was given a pointer to plain host memory; wrap it on a host executor "
+        "and copy it with .to(exec)");
+  }
+  if (found.type == cudaMemoryTypeDevice && found.device != device()) {
+    throw MemorySpaceError(message("the cuda executor of device ", device(),
+                                   " was given a pointer to the memory of device ", found.device));
+  }
+}
+
+void Context::transfer(Direction direction, const void* source, void* target, std::size_t bytes) {
+  const DeviceGuard guard(device());
+  check(cudaMemcpyAsync(target, source, bytes, cudaMemcpyDefault, stream()), "cudaMemcpyAsync");
+  if (direction != Direction::within) synchronize();
+}
+
+}  // namespace rowan::detail::cuda

@@ -1,0 +1,91 @@
+#include "core/kernels/csr.hpp"
+
+#include <algorithm>
+#include <cstddef>
+#include <memory>
+
+#include "cuda/csr_spmv.cuh"
+#include "cuda/cusparse_spmv.hpp"
+#include "cuda/sweep.cuh"
+
+namespace rowan::detail {
+namespace cuda {
+namespace {
+
+#if defined(ROWAN_HAVE_CUDA_VENDOR)
+constexpr bool have_vendor = true;
+#else
+constexpr bool have_vendor = false;
+#endif
+
+/// For the kernels that have a thread or a warp for each piece.
+constexpr int helper_threads = 256;
+
+/// The vectors of one launch, few enough that the blocks' numbers fit the grid.
+constexpr Size max_vectors = 32;
+
+struct SpmvPlan {
+  Size pieces = 0;
+  std::shared_ptr<void> cuts;
+  bool has_split_rows = false;
+  std::shared_ptr<CusparseSpmv> cusparse;
+};
+
+template <class S, class N, class I>
+void multiply(Context& context, const SpmvPlan& plan, const csr::Spmv<S, N, I>& k) {
+  const auto* cuts = static_cast<const csr::Cut<I>*>(plan.cuts.get());
+  const Size blocks = plan.pieces * k.vectors;
+  const Context::Scratch scratch(
+      context, plan.has_split_rows ? static_cast<std::size_t>(blocks) * sizeof(csr::Parts<N>) : 0);
+  auto* const parts = scratch.as<csr::Parts<N>>();
+  queue(context, multiply_pieces<S, N, I>, {static_cast<unsigned>(blocks), tuning::spmv_threads}, k,
+        cuts, parts);
+  if (!plan.has_split_rows) return;
+  const Size helpers = blocks_for(blocks, helper_threads / tuning::warp_size);
+  queue(context, finish_split_rows<S, N, I>, {static_cast<unsigned>(helpers), helper_threads}, k,
+        plan.pieces, cuts, parts);
+}
+
+}  // namespace
+
+template <class I>
+void run(Context& context, const csr::Plan<I>& k) {
+  if (k.vendor && !have_vendor) return;
+  auto plan = std::make_shared<SpmvPlan>();
+  if constexpr (have_vendor) {
+    if (k.vendor) plan->cusparse = make_cusparse_spmv();
+  }
+  plan->pieces = blocks_for(path_length(k.a), piece_length);
+  plan->cuts = context.allocate(static_cast<std::size_t>(plan->pieces + 1) * sizeof(csr::Cut<I>));
+
+  int any_split = 0;
+  const Context::Scratch flag(context, sizeof(any_split));
+  context.copy(Direction::from_host, &any_split, flag.as<int>(), sizeof(any_split));
+  queue(context, cut_pieces<I>,
+        {static_cast<unsigned>(blocks_for(plan->pieces + 1, helper_threads)), helper_threads}, k.a,
+        plan->pieces, static_cast<csr::Cut<I>*>(plan->cuts.get()), flag.as<int>());
+  context.copy(Direction::to_host, flag.as<int>(), &any_split, sizeof(any_split));
+  plan->has_split_rows = any_split != 0;
+  *k.plan = std::move(plan);
+}
+
+template <class S, class N, class I>
+void run(Context& context, const csr::Spmv<S, N, I>& k) {
+  const auto& plan = *static_cast<const SpmvPlan*>(k.plan);
+  if constexpr (have_vendor && std::is_same_v<S, N>) {
+    if (plan.cusparse != nullptr && multiply_by_cusparse(context, *plan.cusparse, k)) return;
+  }
+  for (Size first = 0; first < k.vectors; first += max_vectors) {
+    csr::Spmv<S, N, I> some = k;
+    some.vectors = (std::min)(max_vectors, k.vectors - first);
+    if (k.a.cols > 0) some.x.data += first;
+    some.y.data += first;
+    multiply(context, plan, some);
+  }
+}
+
+}  // namespace cuda
+
+template struct FamilyTable<cuda::Context, CsrKernels>;
+
+}  // namespace rowan::detail

@@ -1,0 +1,136 @@
+// Rowan's own CSR SpMV. Each block takes one piece of equal work (core/kernels/csr_split.hpp). It
+// streams the piece's entries with coalesced loads, whatever the rows' lengths, leaves the products
+// in shared memory, and sums them there row by row. A second launch puts split rows together in a
+// fixed order, so there are no atomics and every run gives the same bits.
+#pragma once
+
+#include "core/kernels/csr_split.hpp"
+#include "cuda/launch.cuh"
+#include "cuda/load.cuh"
+
+namespace rowan::detail::cuda {
+
+inline constexpr int piece_capacity = tuning::spmv_threads * tuning::spmv_entries_per_thread;
+inline constexpr int piece_length = piece_capacity - tuning::longest_whole_row;
+
+/// Wider values and indices need more registers than a full multiprocessor has for each thread.
+template <class N, class I>
+inline constexpr int spmv_blocks =
+    (sizeof(N) + sizeof(I) <= 12 ? tuning::resident_threads : 1024) / tuning::spmv_threads;
+
+/// Writes the `pieces + 1` cuts, and sets `*any_split` if one lies inside a row.
+template <class I>
+__global__ void cut_pieces(csr::Pattern<I> a, Size pieces, csr::Cut<I>* cuts, int* any_split) {
+  const Size piece = Size{blockIdx.x} * blockDim.x + threadIdx.x;
+  if (piece > pieces) return;
+  const csr::Cut<I> cut = cut_at(a, piece * piece_length, tuning::longest_whole_row);
+  cuts[piece] = cut;
+  if (cut.inside_row) *any_split = 1;
+}
+
+/// A row's entries within a piece, counted from the piece's first.
+struct Segment {
+  int begin;
+  int end;
+};
+
+/// Blocks with neighbouring numbers take the same piece for different vectors, and so find it in
+/// the cache. `parts` may be null if no row is split.
+template <class S, class N, class I>
+__global__ __launch_bounds__(tuning::spmv_threads, spmv_blocks<N, I>)  //
+    void multiply_pieces(csr::Spmv<S, N, I> k, const csr::Cut<I>* cuts, csr::Parts<N>* parts) {
+  __shared__ N products[piece_capacity];
+  const int thread = static_cast<int>(threadIdx.x);
+  const auto vectors = static_cast<unsigned>(k.vectors);
+  const unsigned piece = vectors == 1 ? blockIdx.x : blockIdx.x / vectors;
+  const unsigned vector = blockIdx.x - piece * vectors;
+  const csr::Cut<I> from = cuts[piece];
+  const csr::Cut<I> to = cuts[piece + 1];
+  const int entries = static_cast<int>(to.entry - from.entry);
+  const int whole_rows = static_cast<int>(to.row - from.row);
+  const int segments = whole_rows + (to.inside_row ? 1 : 0);
+
+  I cols[tuning::spmv_entries_per_thread];
+  S values[tuning::spmv_entries_per_thread];
+#pragma unroll
+  for (int i = 0; i < tuning::spmv_entries_per_thread; ++i) {
+    const int entry = i * tuning::spmv_threads + thread;
+    if (entry < entries) {
+      cols[i] = load_once(k.a.col_indices + from.entry + entry);
+      values[i] = load_once(k.values + from.entry + entry);
+    }
+  }
+
+  // As many lanes for each row as lets the block take all its rows at once.
+  const int spread = min(max(__clz(max(segments, 1) - 1) - __clz(tuning::spmv_threads - 1), 0), 5);
+  const int lanes = 1 << spread;
+  const auto segment_of = [&](int index) {
+    if (index >= segments) return Segment{0, 0};
+    const I* offsets = k.a.row_offsets + from.row + index;
+    return Segment{static_cast<int>(max(__ldg(offsets), from.entry) - from.entry),
+                   static_cast<int>(min(__ldg(offsets + 1), to.entry) - from.entry)};
+  };
+  int index = thread >> spread;
+  Segment segment = segment_of(index);
+
+#pragma unroll
+  for (int i = 0; i < tuning::spmv_entries_per_thread; ++i) {
+    const int entry = i * tuning::spmv_threads + thread;
+    if (entry < entries) products[entry] = values[i] * load_cached(&k.x(cols[i], vector));
+  }
+  __syncthreads();
+
+  const auto sum_of = [&](Segment range, int width) {
+    N sum{};
+    for (int entry = range.begin + (thread & (width - 1)); entry < range.end; entry += width) {
+      sum += products[entry];
+    }
+    return sum_lanes(sum, 1, width);
+  };
+  const bool leads = (thread & (lanes - 1)) == 0;
+  while (__any_sync(all_lanes, index < segments)) {
+    const bool is_long = segment.end - segment.begin > tuning::longest_lane_sum * lanes;
+    N sum = sum_of(is_long ? Segment{0, 0} : segment, lanes);
+    for (unsigned todo = __ballot_sync(all_lanes, is_long && leads); todo != 0; todo &= todo - 1) {
+      const int owner = __ffs(static_cast<int>(todo)) - 1;
+      const N total = sum_of({__shfl_sync(all_lanes, segment.begin, owner),
+                              __shfl_sync(all_lanes, segment.end, owner)},
+                             tuning::warp_size);
+      if (thread % tuning::warp_size == owner) sum = total;
+    }
+    if (leads && index < segments) {
+      if (index == whole_rows) {
+        parts[blockIdx.x].tail = sum;
+      } else if (index == 0 && from.inside_row) {
+        parts[blockIdx.x].head = sum;
+      } else {
+        blend(k.alpha, sum, k.beta, k.y(from.row + index, vector));
+      }
+    }
+    index += tuning::spmv_threads >> spread;
+    segment = segment_of(index);
+  }
+}
+
+/// One warp for each block of `multiply_pieces`. If that block left the head of a row, the warp
+/// adds the tails that the blocks before it left.
+template <class S, class N, class I>
+__global__ void finish_split_rows(csr::Spmv<S, N, I> k, Size pieces, const csr::Cut<I>* cuts,
+                                  const csr::Parts<N>* parts) {
+  const Size warp = (Size{blockIdx.x} * blockDim.x + threadIdx.x) / tuning::warp_size;
+  const int lane = static_cast<int>(threadIdx.x) % tuning::warp_size;
+  const Size piece = warp / k.vectors;
+  const Size vector = warp - piece * k.vectors;
+  if (piece >= pieces) return;
+  const csr::Cut<I> from = cuts[piece];
+  if (!from.inside_row || cuts[piece + 1].row == from.row) return;
+  N sum{};
+  for (Size earlier = path_start(k.a, from.row) / piece_length + lane; earlier < piece;
+       earlier += tuning::warp_size) {
+    sum += parts[earlier * k.vectors + vector].tail;
+  }
+  sum = sum_lanes(sum, 1, tuning::warp_size);
+  if (lane == 0) blend(k.alpha, sum + parts[warp].head, k.beta, k.y(from.row, vector));
+}
+
+}  // namespace rowan::detail::cuda

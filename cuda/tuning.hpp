@@ -1,0 +1,34 @@
+// The CUDA backend's tuning constants, measured on an H100.
+#pragma once
+
+namespace rowan::detail::cuda::tuning {
+
+inline constexpr int warp_size = 32;
+
+inline constexpr int sweep_threads = 256;
+
+/// Enough blocks to fill a multiprocessor. More would only lengthen the sum over blocks.
+inline constexpr int sweep_blocks_per_multiprocessor = 8;
+
+/// SpMV's block. Six loads in flight a thread are the most that fit in 32 registers, and with those
+/// a multiprocessor runs all the threads that it can hold. Larger blocks lose less to the room
+/// that they leave for a whole row.
+inline constexpr int spmv_threads = 512;
+inline constexpr int spmv_entries_per_thread = 6;
+
+/// Longer rows may be split between blocks, which costs a second launch.
+inline constexpr int longest_whole_row = 128;
+
+/// A row with more entries than this for each of its lanes is summed by the whole warp.
+inline constexpr int longest_lane_sum = 32;
+
+/// The threads that a multiprocessor of the architecture being compiled for can hold, at least.
+#if !defined(__CUDA_ARCH__) || __CUDA_ARCH__ == 750
+inline constexpr int resident_threads = 1024;
+#elif __CUDA_ARCH__ <= 800 || __CUDA_ARCH__ == 900 || __CUDA_ARCH__ == 1000 || __CUDA_ARCH__ == 1030
+inline constexpr int resident_threads = 2048;
+#else
+inline constexpr int resident_threads = 1536;
+#endif
+
+}  // namespace rowan::detail::cuda::tuning
