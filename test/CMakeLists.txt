@@ -7,3 +7,5 @@ target_compile_definitions(rowan_test_support PRIVATE
   "ROWAN_SHARED_DATA_DIR=\"${ROWAN_SHARED_DATA_DIR}\"")
 
 add_subdirectory(io)
+add_subdirectory(problems)
+add_subdirectory(tools)

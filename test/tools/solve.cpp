@@ -48,7 +48,7 @@ TEST_F(Solve, UsesTheNamedMethod) {
     for (const std::string preconditioner : {"none", "jacobi"}) {
       EXPECT_EQ(expect_solution(tridiagonal, "array real general\n3 1\n0\n0\n4\n", {1, 2, 3},
                                 {"--solver", solver, "--preconditioner", preconditioner}),
-                solver + " " + preconditioner);
+                (solver + " ").append(preconditioner));
     }
   }
 }
