@@ -3,12 +3,12 @@
 import json
 import sys
 import time
-from typing import Any
 
 import numpy as np
-import scipy  # type: ignore[import-untyped]
-import scipy.io  # type: ignore[import-untyped]
-import scipy.sparse  # type: ignore[import-untyped]
+import numpy.typing as npt
+import scipy
+import scipy.io
+import scipy.sparse
 
 
 def generate(kind: str, megabytes: int, path: str) -> None:
@@ -32,7 +32,7 @@ def generate(kind: str, megabytes: int, path: str) -> None:
     scipy.io.mmwrite(path, matrix, symmetry="symmetric" if kind == "symmetric" else "general")
 
 
-def checksum(array: Any) -> int:
+def checksum(array: npt.NDArray[np.generic]) -> int:
     """As in time_read.cpp. It works in blocks, so as not to add to the peak memory."""
     bits = array.view(f"u{array.itemsize}")
     total = 0

@@ -52,7 +52,11 @@ class HeaderParser {
     throw FileError(text_.path(), text_.line(), cause);
   }
 
-  /// The words of the banner, in lower case. Comments and blank lines may come before it.
+  [[noreturn]] void fail_banner(const std::string& fault) const {
+    fail(message("the banner ", fault, "; it needs five words, as in ", example));
+  }
+
+  /// The five words of the banner, in lower case. Comments and blank lines may come before it.
   std::vector<std::string> find_banner() {
     while (const auto line = text_.next_line()) {
       if (!words_of(*line).empty()) break;
@@ -60,7 +64,11 @@ class HeaderParser {
       for (std::string& word : words) {
         for (char& c : word) c = c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
       }
-      if (!words.empty() && words[0] == "matrixmarket") return words;
+      if (words.empty() || !words[0].starts_with("matrixmarket")) continue;
+      if (words[0] != "matrixmarket") fail_banner(message("starts with ", quote(words[0])));
+      if (words.size() > 5) fail_banner(message("has a surplus ", quote(words[5])));
+      if (words.size() < 5) fail_banner(message("ends after ", quote(words.back())));
+      return words;
     }
     fail(message("there is no banner such as ", example));
   }
@@ -85,7 +93,6 @@ class HeaderParser {
   }
 
   void parse_banner(const std::vector<std::string>& words) {
-    if (words.size() != 5) fail(message("the banner needs five words, as in ", example));
     if (words[1] != "matrix") {
       fail(message("the banner's object is ", quote(words[1]),
                    ", not matrix; a vector is a matrix of one column"));

@@ -157,6 +157,12 @@ class ChunkParser : public PipelineWorker {
   void work() override {
     entries_.clear();
     entry_lines_.clear();
+    // Room for the most entries that fit, allocated once and mostly never touched. Vectors that
+    // grow leave memory in each thread's heap, where it adds to the peak of assembly.
+    if (const std::size_t most = chunk_.text.size() / 2; most > entries_.capacity()) {
+      entries_.reserve(most + most / 16);
+      entry_lines_.reserve(entries_.capacity());
+    }
     fault_.reset();
     lines_ = 0;
     const char* p = chunk_.text.data();

@@ -50,9 +50,9 @@ Parsed parse_real(std::string_view word, T& value) {
     respelled[mark] = 'e';
     word = respelled;
   }
-  const char* const end = word.data() + word.size();
-  const auto [stop, error] = std::from_chars(word.data(), end, value);
-  if (stop != end || error == std::errc::invalid_argument) return Parsed::invalid;
+  const auto [stop, error] = std::from_chars(word.data(), word.data() + word.size(), value);
+  if (stop != word.data() + word.size() || error == std::errc::invalid_argument)
+    return Parsed::invalid;
   if (error == std::errc{}) return Parsed::ok;
   value = parse_extreme<T>(word);
   return std::isinf(value) ? Parsed::too_large : Parsed::ok;

@@ -56,7 +56,10 @@ std::string quote(std::string_view text) {
       result += {'\\', 'x', hex[byte / 16], hex[byte % 16]};
     }
   }
-  return result + (text.size() > most ? "...'" : "'");
+  result += text.size() > most ? "...'" : "'";
+  // Text from a web page has these, and they look like blanks.
+  if (text.find("\xc2\xa0") != std::string_view::npos) result += " (with a no-break space)";
+  return result;
 }
 
 TextReader::TextReader(std::unique_ptr<Input> input) : input_(std::move(input)) {
@@ -98,7 +101,8 @@ bool TextReader::fill(TextChunk& chunk, std::size_t step) {
   chunk.unterminated = false;
   for (std::size_t room = size + step; whole == 0; room = std::min(2 * room, longest_line + 2)) {
     if (size > longest_line + 1) throw LineTooLong{};
-    buffer.resize(std::max(buffer.size(), room + 1));
+    // With slack for a longer partial line next time, so that the buffer is allocated once.
+    if (buffer.size() <= room) buffer.resize(room + step / 16);
     partial_.copy(buffer.data(), partial_.size());
     partial_.clear();
     size += input_->read(buffer.data() + size, room - size);

@@ -317,7 +317,7 @@ Csr<V, I> assemble(std::string_view operation, const Executor& exec, Size rows, 
 /// The caller's elements where host code can read them.
 template <class T>
 Array<const T> on_host(const Executor& exec, std::span<const T> elements) {
-  const auto array = Array<const T>::wrap(exec, elements);
+  auto array = Array<const T>::wrap(exec, elements);
   if (!exec.is_host()) return array.to(host_for(exec));
   return array;
 }

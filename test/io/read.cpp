@@ -156,6 +156,8 @@ TEST_F(Read, RefusesAFaultyHeader) {
   expect_error("% comment\n2 2 1\n1 1 1\n", 2, "banner");
   expect_error("PK\x03\x04", 0, "zip archive");
   expect_error(banner("coordinate real") + "1 1 0\n", 1, "five words");
+  expect_error(banner("array real general x"), 1, "surplus 'x'");
+  expect_error(replaced(general("1 1 0\n"), ' ', "\xc2\xa0"), 1, "no-break space");
   expect_error(banner("sparse real general"), 1, "'sparse'");
   expect_error(banner("array pattern general"), 1, "pattern");
   expect_error(general("% nothing\n"), 2, "before the size line");
@@ -263,21 +265,23 @@ TEST_F(Read, GivesTheSameBitsAndLinesOnAnyNumberOfThreads) {
   const auto sized = [](Size promised) {
     return banner("coordinate real symmetric") + "300 300 " + std::to_string(promised) + "\n";
   };
+  const std::string two_faults = sized(3 * count) + body + "1 1 x\n" + body + "1 1 y\n";
   for (const int threads : {1, 2, 7}) {
     const ReadOptions options{.threads = threads};
     EXPECT_TRUE(
         same_bits(read_csr<double>(reference(), file(sized(count) + body), options), expected));
     expect_error(sized(200000) + body, 200003, "more entries", options);
-    expect_error(sized(3 * count) + body + "1 1 x\n" + body + "1 1 y\n", count + 3, "'x'", options);
+    expect_error(two_faults, count + 3, "'x'", options);
   }
 }
 
 TEST_F(Read, CountsALineEndThatStraddlesTwoReadsOnce) {
   std::string blank_lines;
   for (int k = 0; k < 400000; ++k) blank_lines += "\r\n";
+  const std::string rest = blank_lines + "1 1 1\n" + blank_lines + "x\n";
   // One of the two shifts puts a CR at the end of each read.
   for (const std::string shift : {"", " "}) {
-    expect_error(general(shift + blank_lines + "1 1 1\n" + blank_lines + "x\n"), 800003, "'x'");
+    expect_error(general(shift + rest), 800003, "'x'");
   }
 }
 

@@ -130,8 +130,8 @@ TEST_F(Write, RoundTripsFilesOfManyPieces) {
   EXPECT_TRUE(same_bits(read_csr<double>(reference(), path()), a));
 
   const auto values = awkward_values<double>(500);
-  std::vector<double> symmetric;
-  for (std::size_t k = 0; k < 250000; ++k) symmetric.push_back(values[(k / 500) * (k % 500) % 499]);
+  std::vector<double> symmetric(250000);
+  for (std::size_t k = 0; k < 250000; ++k) symmetric[k] = values[(k / 500) * (k % 500) % 499];
   write_matrix_market(path(), Dense<double>::from_host(reference(), 500, 500, symmetric),
                       {Symmetry::symmetric});
   EXPECT_TRUE(same_bits(read_dense<double>(reference(), path()).to_vector(), symmetric));
