@@ -48,6 +48,7 @@ def main() -> int:
     parser = argparse.ArgumentParser(prog="./dev lint", description=__doc__)
     parser.add_argument("--cache", required=True, type=Path, help=argparse.SUPPRESS)
     parser.add_argument("--all", action="store_true", help="clang-tidy on unchanged files too")
+    parser.add_argument("--advance", action="store_true", help=f"on a pass, update {tidy.BASE}")
     options = parser.parse_args()
 
     files = project_files()
@@ -70,7 +71,9 @@ def main() -> int:
         outcomes.append(check())
         word = {True: "ok", False: "FAILED", None: "NOT RUN"}[outcomes[-1]]
         print(f"lint: {name}: {word}", flush=True)
-    return 1 if False in outcomes else 0
+    if False in outcomes or (options.advance and not tidy.advance_base()):
+        return 1
+    return 0
 
 
 if __name__ == "__main__":

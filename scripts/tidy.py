@@ -1,7 +1,7 @@
-"""Runs clang-tidy on the files that have changed since they last passed on this machine.
+"""Runs clang-tidy on the files that have changed since they last passed.
 
-A file is known by its contents, so there is no base commit to get wrong, and a machine that has
-never run the lint checks everything.
+A file has passed if it is as it was in the commit that .ci/tidy-base names, or if these very
+contents passed on this machine. Without either, as in a shallow clone, everything is checked.
 """
 
 import hashlib
@@ -15,6 +15,7 @@ from pathlib import Path
 
 TIDY = "clang-tidy-19"
 BUILD = Path("build/release")
+BASE = Path(".ci/tidy-base")
 
 
 @cache
@@ -42,6 +43,30 @@ def cover(changed: set[Path], units: dict[Path, set[Path]]) -> list[Path]:
         chosen.append(max(best, key=lambda unit: len(units[unit] & left)))
         left -= units[chosen[-1]]
     return chosen
+
+
+def git(*arguments: str) -> list[str]:
+    return subprocess.check_output(["git", *arguments], text=True).splitlines()
+
+
+def unchanged_since_base() -> set[Path]:
+    try:
+        base = BASE.read_text("utf-8").strip()
+        changed = set(git("diff", "--name-only", "--no-renames", f"{base}^{{commit}}", "--"))
+    except (FileNotFoundError, subprocess.CalledProcessError):
+        return set()
+    if any(name.endswith(".clang-tidy") for name in changed):
+        return set()
+    return {Path(name) for name in set(git("ls-tree", "-r", "--name-only", base)) - changed}
+
+
+def advance_base() -> bool:
+    """Call it only when every file has passed."""
+    if git("status", "--porcelain", "--", "*.cpp", "*.hpp", "*.h", "*.clang-tidy"):
+        print(f"commit the sources first: {BASE} names a commit that passed")
+        return False
+    BASE.write_text(git("rev-parse", "HEAD")[0] + "\n", "utf-8")
+    return True
 
 
 def check(unit: Path, cache_folder: Path) -> bool:
@@ -73,7 +98,8 @@ def run(sources: list[Path], cache_folder: Path, everything: bool) -> bool:
         for file in set().union(*units.values())
     }
 
-    chosen = cover({file for file in marks if everything or not marks[file].exists()}, units)
+    changed = {file for file in marks.keys() - unchanged_since_base() if not marks[file].exists()}
+    chosen = cover(set(marks) if everything else changed, units)
     print(
         f"clang-tidy: {len(chosen)} of {len(units)} files; the rest passed as they are", flush=True
     )
