@@ -6,6 +6,51 @@ target_link_libraries(rowan_test_support PUBLIC rowan::rowan GTest::gtest)
 target_compile_definitions(rowan_test_support PRIVATE
   "ROWAN_SHARED_DATA_DIR=\"${ROWAN_SHARED_DATA_DIR}\"")
 
+foreach(feature OMP CUDA_VENDOR)
+  if(ROWAN_HAVE_${feature})
+    target_compile_definitions(rowan_test_support INTERFACE ROWAN_HAVE_${feature})
+  endif()
+endforeach()
+
+# rowan_add_layer(<name> <file>...)
+function(rowan_add_layer name)
+  rowan_add_test(rowan-test-${name} SOURCES ${ARGN})
+  target_link_libraries(rowan-test-${name} PRIVATE rowan_test_support Threads::Threads)
+endfunction()
+
+rowan_add_layer(base
+  base/executor.cpp
+  base/extension.cpp
+  base/fourth_backend.cpp
+  base/linop.cpp
+)
+if(ROWAN_HAVE_OMP)
+  target_sources(rowan-test-base PRIVATE base/omp.cpp)
+endif()
+rowan_add_layer(matrix
+  matrix/assembly.cpp
+  matrix/csr.cpp
+  matrix/csr_spmv.cpp
+  matrix/dense.cpp
+)
+rowan_add_layer(solver
+  solver/krylov.cpp
+  solver/method.cpp
+  solver/stopping.cpp
+  solver/time_stepping.cpp
+)
+# A DLL keeps its own operator new, so there the count would prove nothing.
+if(NOT (WIN32 AND BUILD_SHARED_LIBS))
+  rowan_add_layer(heap solver/heap.cpp)
+endif()
+if(ROWAN_HAVE_CUDA)
+  rowan_add_layer(cuda cuda/streams.cpp)
+  if(BUILD_SHARED_LIBS)
+    target_link_libraries(rowan-test-cuda PRIVATE CUDA::cudart_static)
+  endif()
+  target_include_directories(rowan-test-cuda SYSTEM PRIVATE ${CUDAToolkit_INCLUDE_DIRS})
+endif()
+
 add_subdirectory(io)
 add_subdirectory(problems)
 add_subdirectory(tools)

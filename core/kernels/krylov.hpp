@@ -79,11 +79,12 @@ struct Load : Step<KrylovKernels, N> {
 template <class N>
 struct Judge : Step<KrylovKernels, N, Squares> {
   View<const N> b;
-  Packed<N> r;
+  Packed<N> x, r;
 
   ROWAN_HD static bool active(const Monitor& s) { return !s.done(); }
   ROWAN_HD Squares operator()(At at, const Monitor& s) const {
-    return Squares::of(r[at] = times(1 / s.rhs_unit, b[at]) - r[at]);
+    // 0 x brings in an infinity or NaN that an empty column of A would hide.
+    return Squares::of(r[at] = times(1 / s.rhs_unit, b[at]) - r[at] + times(0, x[at]));
   }
   ROWAN_HD static void finish(Monitor& s, Size /*col*/, const Squares& sum) { s.judge(sum); }
 };

@@ -96,7 +96,7 @@ void KrylovSolver<V>::apply(const Dense<const V>& b, const Dense<V>& x) {
   // With x = 0 the product A x is known.
   e.sweep(krylov::Start<N>{{}, input(b), limits});
   e.sweep(krylov::Load<N>{{}, output(x), r, 1, true});
-  e.sweep(krylov::Judge<N>{{}, input(b), r});
+  e.sweep(krylov::Judge<N>{{}, input(b), r, r});
   correct(x);
   while (e.watch().blind() ? e.watch().has_budget()
                            : any(e.look(), wants_restart) && !e.watch().interrupted()) {
@@ -124,7 +124,7 @@ void KrylovSolver<V>::correct(const Dense<V>& x) {
 template <class V>
 void KrylovSolver<V>::judge(const Dense<const V>& b) {
   const Packed<Plain<V>> d = engine_.vector(0), r = engine_.vector(1);
-  engine_.multiply(d, r, krylov::Judge<Plain<V>>{{}, input(b), r});
+  engine_.multiply(d, r, krylov::Judge<Plain<V>>{{}, input(b), d, r});
 }
 
 template <class V>
