@@ -1,7 +1,9 @@
 // rowan convert
 #include <algorithm>
 #include <cmath>
+#include <optional>
 #include <ostream>
+#include <utility>
 
 #include "rowan/error.hpp"
 #include "tools/format.hpp"
@@ -42,19 +44,21 @@ WriteOptions write_like(const std::string& path, const Matrix& matrix, const Fil
 }
 
 template <class V>
-WriteOptions rewrite(const MatrixFile& file, const ConvertOptions& options,
+WriteOptions rewrite(std::optional<MatrixFile>& file, const ConvertOptions& options,
                      ProgressLine& progress) {
-  const FileHeader& header = file.header();
+  const FileHeader header = file->header();
   const auto write = [&](const auto& matrix, const V* values, Size count) {
+    // Windows cannot replace an open file, and the output may be the input.
+    file.reset();
     check_integers(options.in, header, values, count);
     progress.show("writing the matrix");
     return write_like(options.out, matrix, header);
   };
   if (header.layout == Layout::array) {
-    const Dense<const V> a = read_dense<V>(reference_executor(), file, options.read);
+    const Dense<const V> a = read_dense<V>(reference_executor(), *file, options.read);
     return write(a, a.data(), a.rows() * a.cols());
   }
-  return with_csr<V>(reference_executor(), file, options.read,
+  return with_csr<V>(reference_executor(), *file, options.read,
                      [&](const auto& a) { return write(a, a.values().data(), a.nonzeros()); });
 }
 
@@ -63,8 +67,8 @@ WriteOptions rewrite(const MatrixFile& file, const ConvertOptions& options,
 void convert(const ConvertOptions& options, const Console& console) {
   check_output_path(options.out);
   console.progress.show("reading the matrix");
-  const MatrixFile file(options.in);
-  const FileHeader& header = file.header();
+  std::optional<MatrixFile> file(std::in_place, options.in);
+  const FileHeader header = file->header();
   const bool complex = header.field == Field::complex;
   const WriteOptions written = with_value_type(complex, [&](auto type) {
     return rewrite<typename decltype(type)::type>(file, options, console.progress);
