@@ -13,7 +13,7 @@ configure() {
   cmake --preset "$@" --no-warn-unused-cli "${extra[@]}" | sed -n '/^-- Rowan /,/^-- Conf/{/^-- Conf/!p;}'
 }
 
-# build <preset> [<target>...]
+# build <preset> [<target>...] [-- <Ninja option>...]
 build() {
   local preset=$1
   shift

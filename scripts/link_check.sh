@@ -25,7 +25,7 @@ link_check_preset() {
       ;;
   esac
   configure "$preset" "${options[@]}"
-  build "$preset"
+  build "$preset" all -- -k 0
   [[ $preset != wine-* ]] || start_wine
   run_tests "$preset"
 }

@@ -64,7 +64,8 @@ rowan_must_fail(link.finds_core_referring_to_a_backend
                 "core.* refers to .*rowan::reference_executor.*, of .*rowan_reference"
                 ${symbols} --plant $<TARGET_OBJECTS:link_upward> --libraries ${files})
 
-rowan_add_references(link_probe_references --only add_scaled_identity HEADERS "${here}/probe.hpp")
+rowan_add_references(link_probe_references --only add_scaled_identity
+                     HEADERS ${headers} "${here}/probe.hpp")
 foreach(spelling as_declared const_pointer)
   rowan_add_objects(link_probe_${spelling} probe.cpp)
   rowan_add_link(link_${spelling} $<TARGET_OBJECTS:link_probe_references>

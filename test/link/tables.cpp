@@ -5,18 +5,19 @@
 
 namespace rowan::detail {
 
-using Install = void (*)(KernelTable&);
+// No optimiser can know that the function ignores its argument.
+using Sink = void (*)(void (*install)(KernelTable&));
 
 template <class Backend, class... Family>
-void refer_to_families(volatile Install& sink, List<Family...> /*families*/) {
-  ((sink = &FamilyTable<Backend, Family>::install), ...);
+void refer_to_families(Sink sink, List<Family...> /*families*/) {
+  (sink(&FamilyTable<Backend, Family>::install), ...);
 }
 
 template <class... Backend>
-void refer_to_backends(volatile Install& sink, List<Backend...> /*backends*/) {
+void refer_to_backends(Sink sink, List<Backend...> /*backends*/) {
   (refer_to_families<Backend>(sink, Families{}), ...);
 }
 
-void refer_to_tables(volatile Install& sink) { refer_to_backends(sink, Backends{}); }
+void refer_to_tables(Sink sink) { refer_to_backends(sink, Backends{}); }
 
 }  // namespace rowan::detail
