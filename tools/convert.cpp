@@ -8,6 +8,7 @@
 #include "rowan/error.hpp"
 #include "tools/format.hpp"
 #include "tools/inspect.hpp"
+#include "tools/output.hpp"
 #include "tools/subcommands.hpp"
 #include "tools/system.hpp"
 
@@ -30,6 +31,10 @@ void check_integers(const std::string& path, const FileHeader& header, const V* 
 /// duplicates in a pattern add up to 2, and a NaN differs from its mirror image.
 template <class Matrix>
 WriteOptions write_like(const std::string& path, const Matrix& matrix, const FileHeader& header) {
+  if (names_binary(path)) {
+    write_binary(path, matrix);
+    return {};
+  }
   for (const WriteOptions options :
        {WriteOptions{header.symmetry, header.field}, WriteOptions{header.symmetry, Field::real}}) {
     try {

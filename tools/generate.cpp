@@ -8,6 +8,7 @@
 
 #include "rowan/problems.hpp"
 #include "tools/format.hpp"
+#include "tools/output.hpp"
 #include "tools/subcommands.hpp"
 #include "tools/system.hpp"
 
@@ -57,7 +58,11 @@ bool generate_with(const GenerateOptions& options, const Console& console) {
   console.progress.show("generating the matrix");
   const Csr<double, I> a = kind.make(reference_executor(), options.points);
   console.progress.show("writing the matrix");
-  write_matrix_market(options.out, a, {.symmetry = kind.symmetry});
+  if (names_binary(options.out)) {
+    write_binary(options.out, a);
+  } else {
+    write_matrix_market(options.out, a, {.symmetry = kind.symmetry});
+  }
   console.progress.clear();
   console.err << "wrote " << options.out << ": " << shape(a.rows(), a.cols()) << ", "
               << counted(a.nonzeros(), "nonzero") << '\n';

@@ -12,6 +12,11 @@ namespace rowan::detail {
 
 inline constexpr std::string_view gzip_magic = "\x1f\x8b";
 
+/// Whether an output with this name is to be compressed.
+inline bool names_gzip(std::string_view path) {
+  return path.ends_with(".gz") || path.ends_with(".GZ");
+}
+
 /// The unpacked bytes of one gzip member, or of several in a row.
 std::unique_ptr<Input> gunzip(std::unique_ptr<Input> packed);
 

@@ -71,7 +71,7 @@ void write_file(const std::string& path, const FileHeader& header, Size count,
                 const Formatter& format) {
   try {
     std::optional<GzipWriter> gzip;
-    if (path.ends_with(".gz") || path.ends_with(".GZ")) gzip.emplace(path);
+    if (names_gzip(path)) gzip.emplace(path);
     const std::string start = format_header(header);
     OutputFile file(path);
     if (gzip) {

@@ -12,6 +12,8 @@
 #include "core/base/access.hpp"
 #include "core/base/instantiate.hpp"
 #include "core/base/message.hpp"
+#include "core/io/binary.hpp"
+#include "core/io/harwell_boeing.hpp"
 #include "core/io/input.hpp"
 #include "core/io/matrix_market.hpp"
 #include "core/io/reader.hpp"
@@ -51,15 +53,20 @@ void refuse_archives(Input& input) {
 
 std::unique_ptr<MatrixReader> open_reader(const std::string& path) {
   auto input = open_input(path);
+  if (binary::recognises(input->peek(signature_bytes))) {
+    return std::make_unique<binary::Reader>(std::move(input));
+  }
   refuse_archives(*input);
   TextReader text(std::move(input));
   const std::string_view start = text.peek(signature_bytes);
   if (start.empty()) throw FileError(path, 0, "the file is empty");
+  if (harwell_boeing::recognises(start)) return harwell_boeing::open(std::move(text));
   if (matrix_market::recognises(start)) return matrix_market::open(std::move(text));
   throw FileError(path, 1,
                   message("the format is unknown: the file starts with ",
                           quote(start.substr(0, start.find_first_of("\r\n"))),
-                          ", not with a %%MatrixMarket banner"));
+                          ", not with a %%MatrixMarket banner, a Harwell-Boeing header or the "
+                          "signature of a binary file"));
 }
 
 void check_memory(const MatrixReader& reader, double bytes, const ReadOptions& options) {
@@ -98,13 +105,34 @@ auto read_as(std::string_view operation, const MatrixFile& file, const ReadOptio
   }
 }
 
-template <class V>
-void read_entries(MatrixReader& reader, const ReadOptions& options, EntrySink<V> sink) {
+void claim(MatrixReader& reader) {
   if (!reader.claim()) {
     throw ArgumentError(
         message("the entries of ", reader.path(), " have been read; open it again"));
   }
+}
+
+template <class V>
+void read_entries(MatrixReader& reader, const ReadOptions& options, EntrySink<V> sink) {
+  claim(reader);
   reader.read(AnyEntrySink(std::in_place_type<EntrySink<V>>, std::move(sink)), options.threads);
+}
+
+template <class V, class I>
+Csr<V, I> sparse_from_binary(const Executor& exec, binary::Reader& reader,
+                             const ReadOptions& options, double other_bytes) {
+  const FileHeader& header = reader.header();
+  check_memory(reader,
+               static_cast<double>(header.rows + 1) * sizeof(I) +
+                   static_cast<double>(header.entries) * (sizeof(I) + sizeof(V)) + other_bytes,
+               options);
+  const Executor host = host_for(exec);
+  const auto offsets = Array<I>::uninitialized(host, header.rows + 1);
+  const auto cols = Array<I>::uninitialized(host, header.entries);
+  const auto values = Array<V>::uninitialized(host, header.entries);
+  claim(reader);
+  reader.read_csr(offsets.data(), cols.data(), values.data(), options.threads);
+  return make_csr<V, I>(exec, header.rows, header.cols, offsets, cols, values);
 }
 
 /// `other_bytes` is the memory that the caller needs beside the result.
@@ -118,6 +146,10 @@ Csr<V, I> read_sparse(const Executor& exec, MatrixReader& reader, const ReadOpti
   constexpr std::string_view operation = "the index type is too narrow";
   try {
     check_sparse_sizes<I>(operation, header.rows, header.cols, array ? 0 : header.entries);
+    if (auto* const stored = dynamic_cast<binary::Reader*>(&reader); stored != nullptr && !array) {
+      return sparse_from_binary<V, I>(exec, *stored, options, other_bytes);
+    }
+    other_bytes += reader.scratch_bytes();
     check_memory(reader, Assembler<V, I>::peak_bytes(header.rows, entries) + other_bytes, options);
     Assembler<V, I> assembler(header.rows, header.cols, header.symmetry);
     read_entries<V>(reader, options, [&](Size number, std::span<Triplet<V>> batch) {
@@ -136,9 +168,22 @@ double dense_bytes(const FileHeader& header) {
   return static_cast<double>(header.rows) * static_cast<double>(header.cols) * sizeof(V);
 }
 
+template <class V>
+Dense<V> dense_from_binary(const Executor& host, binary::Reader& reader,
+                           const ReadOptions& options) {
+  check_memory(reader, dense_bytes<V>(reader.header()), options);
+  auto result = Dense<V>::uninitialized(host, reader.header().rows, reader.header().cols);
+  claim(reader);
+  reader.read_dense(result.data(), options.threads);
+  return result;
+}
+
 /// The matrix is allocated only once the file has proved to hold its values.
 template <class V>
 Dense<V> dense_from_array(const Executor& host, MatrixReader& reader, const ReadOptions& options) {
+  if (auto* const stored = dynamic_cast<binary::Reader*>(&reader)) {
+    return dense_from_binary<V>(host, *stored, options);
+  }
   const FileHeader& header = reader.header();
   check_memory(reader, dense_bytes<V>(header) + static_cast<double>(header.entries) * sizeof(V),
                options);

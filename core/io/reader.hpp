@@ -33,6 +33,9 @@ class MatrixReader {
   /// The line that states the sizes; 0 if the format has no lines.
   virtual Size size_line() const = 0;
 
+  /// The memory that `read` takes for itself, beyond buffers of a fixed size.
+  virtual double scratch_bytes() const { return 0; }
+
   /// Passes on every entry, and never more than the header promises, or throws FileError.
   /// A complex file needs a complex sink.
   virtual void read(const AnyEntrySink& sink, int threads) = 0;

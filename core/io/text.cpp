@@ -77,7 +77,7 @@ std::optional<std::string_view> TextReader::next_line() {
     fail_long_line(line_ + 1);
   }
   std::string_view& text = header_.text;
-  const std::string_view line = text.substr(0, text.find_first_of("\r\n"));
+  const std::string_view line(text.begin(), std::find_if(text.begin(), text.end(), is_line_end));
   const char* const next = next_line_start(line.data() + line.size(), text.data() + text.size());
   text.remove_prefix(static_cast<std::size_t>(next - text.data()));
   ++line_;

@@ -15,6 +15,7 @@ namespace rowan::detail {
 inline bool is_blank(char c) { return c == ' ' || c == '\t' || c == '\v' || c == '\f'; }
 inline bool is_line_end(char c) { return c == '\n' || c == '\r'; }
 inline bool is_digit(char c) { return c >= '0' && c <= '9'; }
+inline char to_upper(char c) { return c >= 'a' && c <= 'z' ? static_cast<char>(c - 'a' + 'A') : c; }
 
 inline const char* skip_blanks(const char* p) {
   while (is_blank(*p)) ++p;
@@ -63,6 +64,9 @@ class TextReader {
 
   /// The number of lines that `next_line` has given.
   Size line() const { return line_; }
+
+  /// Whether the last of those lines ends the file, and had no line end.
+  bool ended_inside_line() const { return header_.unterminated && header_.text.empty(); }
 
   /// The next lines, or false at the end. Throws LineTooLong, since only the caller counts lines.
   bool next_chunk(TextChunk& chunk);

@@ -12,7 +12,7 @@
 
 namespace rowan {
 
-/// Whether a file lists entries with their positions, or every value column by column.
+/// Whether a file lists entries with their positions, or every value.
 enum class Layout { coordinate, array };
 
 /// What a file holds for each entry. A pattern holds nothing, and its entries read as 1.
@@ -53,7 +53,8 @@ class MatrixReader;
 /// the header. The file is opened once, so it may be a pipe, and its entries can be read once.
 class MatrixFile {
  public:
-  /// Recognises the format, and gzip, by content. Throws FileError.
+  /// Recognises Matrix Market, Harwell-Boeing, Rutherford-Boeing and the files of `write_binary`,
+  /// each plain or in gzip, by content. Throws FileError.
   ROWAN_API explicit MatrixFile(const std::string& path);
 
   ROWAN_API const FileHeader& header() const;
@@ -109,5 +110,13 @@ ROWAN_API void write_matrix_market(const std::string& path, const Csr<V, I>& mat
 template <class V>
 ROWAN_API void write_matrix_market(const std::string& path, const Dense<const V>& matrix,
                                    const WriteOptions& options = {});
+
+/// Writes Rowan's binary format, which keeps every bit and loads at the speed of the disk. It is
+/// compressed, and replaces a file, as with `write_matrix_market`. Throws FileError.
+template <class V, class I>
+ROWAN_API void write_binary(const std::string& path, const Csr<V, I>& matrix);
+
+template <class V>
+ROWAN_API void write_binary(const std::string& path, const Dense<const V>& matrix);
 
 }  // namespace rowan

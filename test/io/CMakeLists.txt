@@ -1,4 +1,6 @@
-rowan_add_test(rowan-test-io SOURCES files.cpp output.cpp read.cpp shared_data.cpp write.cpp)
+# A shared library does not export the checksum, which tests need to make faulty files.
+rowan_add_test(rowan-test-io SOURCES binary.cpp files.cpp harwell_boeing.cpp output.cpp read.cpp
+  shared_data.cpp write.cpp "${PROJECT_SOURCE_DIR}/core/io/checksum.cpp")
 target_link_libraries(rowan-test-io PRIVATE rowan_test_support Threads::Threads)
 if(ROWAN_HAVE_ZLIB)
   # zlib's own file functions check Rowan's gzip streams.

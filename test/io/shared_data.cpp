@@ -68,13 +68,13 @@ TEST(SharedData, MatricesHaveTheManifestsFigures) {
   }
 }
 
-TEST(SharedData, MatrixMarketCasesDoWhatTheirListSays) {
+TEST(SharedData, FormatCasesDoWhatTheirListSays) {
   const auto folder = shared_folder("formats");
   if (!folder) GTEST_SKIP() << "the shared format cases are absent";
   int cases = 0;
   for (const Row& row : table(*folder + "/cases.tsv")) {
     const std::string& name = row.at("file");
-    if (!name.ends_with(".mtx") && !(have_zlib && name.ends_with(".mtx.gz"))) continue;
+    if (!have_zlib && name.ends_with(".gz")) continue;
     SCOPED_TRACE(name);
     ++cases;
     const std::string path = *folder + "/" + name;

@@ -104,6 +104,19 @@ TEST_F(Convert, CompressesAndExpands) {
 }
 #endif
 
+TEST_F(Convert, WritesTheBinaryFormatByItsSuffixAndReadsItBack) {
+  for (const std::string text : {
+           "coordinate real general\n2 3 3\n1 1 0.30000000000000004\n1 3 0\n2 2 -5e-324\n",
+           "coordinate complex general\n1 5000000000 1\n1 5000000000 2 3\n",
+           "array real general\n2 2\n1\n0\n-0\n4\n",
+       }) {
+    ASSERT_EQ(command({"convert", matrix("in.mtx", text), path("a.ROWAN")}).status, 0);
+    EXPECT_EQ(contents("a.ROWAN").substr(1, 5), "ROWAN");
+    ASSERT_EQ(command({"convert", path("a.ROWAN"), path("out.mtx")}).status, 0);
+    EXPECT_EQ(contents("out.mtx"), contents("in.mtx"));
+  }
+}
+
 TEST_F(Convert, KeepsTheSumOfDuplicatesInAPattern) {
   const std::string file = matrix("a.mtx", "coordinate pattern symmetric\n2 2 2\n2 1\n2 1\n");
   EXPECT_EQ(command({"convert", file, file}).status, 0);
@@ -140,6 +153,14 @@ TEST_F(Generate, WritesEachKindSoThatItSolves) {
     EXPECT_EQ(outcome.number("nonzeros"), c.nonzeros);
     EXPECT_EQ(outcome.text("solver"), c.solver);
   }
+}
+
+TEST_F(Generate, WritesTheBinaryFormatByItsSuffix) {
+  ASSERT_EQ(command({"generate", "poisson2d", "4", path("a.rowan")}).status, 0);
+  EXPECT_EQ(contents("a.rowan").substr(1, 5), "ROWAN");
+  const Outcome outcome = command({"solve", path("a.rowan"), "--json"});
+  EXPECT_EQ(outcome.status, 0);
+  EXPECT_EQ(outcome.number("nonzeros"), 64);
 }
 
 TEST_F(Generate, RefusesAnImpossibleSize) {
