@@ -53,7 +53,7 @@ void run(Context& context, const csr::Plan<I>& k) {
   if (k.vendor && !have_vendor) return;
   auto plan = std::make_shared<SpmvPlan>();
   if constexpr (have_vendor) {
-    if (k.vendor) plan->cusparse = make_cusparse_spmv();
+    if (k.vendor) plan->cusparse = make_cusparse_spmv(context.device());
   }
   plan->pieces = blocks_for(path_length(k.a), piece_length);
   plan->cuts = context.allocate(static_cast<std::size_t>(plan->pieces + 1) * sizeof(csr::Cut<I>));

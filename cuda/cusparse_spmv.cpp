@@ -101,7 +101,12 @@ class CusparseSpmv {
   Vector y_;
 };
 
-std::shared_ptr<CusparseSpmv> make_cusparse_spmv() { return std::make_shared<CusparseSpmv>(); }
+std::shared_ptr<CusparseSpmv> make_cusparse_spmv(int device) {
+  return {new CusparseSpmv, [device](const CusparseSpmv* state) {
+            const DeviceGuard guard(device);
+            delete state;
+          }};
+}
 
 template <class N, class I>
 bool multiply_by_cusparse(Context& context, CusparseSpmv& state, const csr::Spmv<N, N, I>& k) {

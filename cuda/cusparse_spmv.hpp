@@ -12,7 +12,7 @@ namespace rowan::detail::cuda {
 /// first product.
 class CusparseSpmv;
 
-std::shared_ptr<CusparseSpmv> make_cusparse_spmv();
+std::shared_ptr<CusparseSpmv> make_cusparse_spmv(int device);
 
 /// Returns false, having done nothing, for operands that cuSPARSE is not trusted with.
 template <class N, class I>

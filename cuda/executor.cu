@@ -33,7 +33,6 @@ void check_architecture(int device) {
   const cudaError_t status = cudaFuncGetAttributes(&attributes, probe);
   if (status != cudaErrorNoKernelImageForDevice && status != cudaErrorInvalidDeviceFunction &&
       status != cudaErrorUnsupportedPtxVersion) {
-    if (status == cudaErrorMemoryAllocation) throw DeviceError("cuda_executor: the device is full");
     return check(status, "cuda_executor");
   }
   cudaDeviceProp gpu{};

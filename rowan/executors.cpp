@@ -40,7 +40,7 @@ Executor best_executor() {
 #if defined(ROWAN_HAVE_CUDA)
   try {
     return cuda_executor();
-  } catch (const DeviceError&) {
+  } catch (const Error&) {  // no driver, no device, no code for it, or no room on it
     return on_host();
   }
 #else

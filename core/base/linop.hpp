@@ -35,6 +35,9 @@ class Operator {
   /// Writes the diagonal, or returns false if the operator does not know it.
   virtual bool diagonal(const Dense<V>& /*d*/) { return false; }
 
+  /// False for a Krylov solve, whose result is only nearly a linear function of its input.
+  virtual bool is_linear() const { return true; }
+
   /// Null if the operator does not offer it.
   virtual std::shared_ptr<Operator> adjoint() { return nullptr; }
 

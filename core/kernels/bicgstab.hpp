@@ -116,19 +116,23 @@ struct Direction : Step<BicgstabKernels, N> {
 
 template <class N>
 struct Iteration {
-  Needs needs(bool preconditioned) const { return {preconditioned ? 7 : 6}; }
+  template <class Engine>
+  Needs needs(const Engine& e) const {
+    return {e.preconditioned() ? 7 : 6};
+  }
 
   // An iteration reads 16 vectors and writes 5, besides the matrix and the preconditioner, twice.
   template <class Engine>
   void cycle(Engine& e) const {
     const Packed<N> d = e.vector(0), r = e.vector(1), shadow = e.vector(2);
     const Packed<N> p = e.vector(3), v = e.vector(4), t = e.vector(5);
+    const Packed<N> y = e.room_for(p, 6), z = e.room_for(r, 6);
     e.sweep(Shadow<N>{{}, r, shadow, p});
     while (e.next()) {
-      const Packed<N> y = e.precondition(p, 6);
+      e.precondition(p, y);
       e.multiply(y, v, Alpha<N>{{}, shadow, v});
       e.sweep(HalfUpdate<N>{{}, d, r, y, v});
-      const Packed<N> z = e.precondition(r, 6);
+      e.precondition(r, z);
       e.multiply(z, t, Omega<N>{{}, t, r});
       e.sweep(Update<N>{{}, d, r, z, t, shadow});
       e.sweep(Direction<N>{{}, p, r, v});

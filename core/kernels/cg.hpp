@@ -80,15 +80,18 @@ struct Update : Step<CgKernels, N, double> {
 
 template <class N>
 struct Iteration {
-  Needs needs(bool preconditioned) const { return {preconditioned ? 5 : 4}; }
+  template <class Engine>
+  Needs needs(const Engine& e) const {
+    return {e.preconditioned() ? 5 : 4};
+  }
 
   // An iteration reads 10 vectors and writes 3, besides the matrix and the preconditioner.
   template <class Engine>
   void cycle(Engine& e) const {
     const Packed<N> d = e.vector(0), r = e.vector(1), p = e.vector(2), q = e.vector(3);
+    const Packed<N> z = e.room_for(r, 4);
     while (e.next()) {
-      const Packed<N> z = e.precondition(r, 4);
-      e.sweep(Rho<N>{{}, r, z});
+      e.precondition(r, z, Rho<N>{{}, r, z});
       e.sweep(Direction<N>{{}, p, z});
       e.multiply(p, q, Alpha<N>{{}, p, q});
       e.sweep(Update<N>{{}, d, r, p, q});

@@ -156,9 +156,12 @@ template <class N>
 struct Iteration {
   Size restart;
 
-  // The residual is the first basis vector.
-  Needs needs(bool preconditioned) const {
-    return {restart + (preconditioned ? 3 : 2), Hessenberg<Wide<N>>::length(restart)};
+  // The residual is the first basis vector. With a preconditioner that is not linear, M v is kept
+  // for every basis vector v, and the correction is made of those (Saad's flexible GMRES, 1993).
+  template <class Engine>
+  Needs needs(const Engine& e) const {
+    const Size spares = e.preconditioner_varies() ? restart : e.preconditioned() ? 1 : 0;
+    return {restart + 2 + spares, Hessenberg<Wide<N>>::length(restart)};
   }
 
   // Iteration j reads the j + 1 basis vectors four times, besides the matrix and the
@@ -167,16 +170,20 @@ struct Iteration {
   void cycle(Engine& e) const {
     const Basis<N> basis{e.vector(1).data, e.pitch(), e.scalars(), restart};
     const Size spare = restart + 2;
+    const bool flexible = e.preconditioner_varies();
     for (Size j = 0; j < restart && e.next(); ++j) {
       e.sweep(Normalize<N>{{}, basis[j]});
-      e.multiply(e.precondition(basis[j], spare), basis[j + 1]);
+      const Packed<N> z = e.room_for(basis[j], flexible ? spare + j : spare);
+      e.precondition(basis[j], z);
+      e.multiply(z, basis[j + 1]);
       orthogonalize(e, basis, j, false);
       orthogonalize(e, basis, j, true);
     }
     e.scalar_step(Solve<N>{{}, basis});
-    const Packed<N> u = e.vector(e.preconditioned() ? spare : 0);
+    const Packed<N> d = e.vector(0), u = e.room_for(d, spare);
+    if (flexible) return e.sweep(Combine<N>{{}, {u.data, basis.pitch, basis.scalars, restart}, d});
     e.sweep(Combine<N>{{}, basis, u});
-    e.precondition(u, 0);
+    e.precondition(u, d);
   }
 
  private:

@@ -100,6 +100,34 @@ struct Begin : Step<KrylovKernels, N> {
   }
 };
 
+/// Before a cycle: keeps a copy of x, if it is the best so far.
+template <class N>
+struct Keep : Step<KrylovKernels, N> {
+  View<N> x;
+  Packed<N> best;
+
+  ROWAN_HD static bool active(const Monitor& s) {
+    return s.iterating() && s.residual <= s.best_residual;
+  }
+  ROWAN_HD void operator()(At at, const Monitor& /*s*/) const { best[at] = x[at]; }
+};
+
+/// Goes back to that copy, so that a failed solve never leaves x worse than it found it.
+template <class N>
+struct Restore : Step<KrylovKernels, N, double> {
+  View<N> x;
+  Packed<N> best;
+
+  ROWAN_HD static bool active(const Monitor& s) { return s.lost_ground(); }
+  ROWAN_HD double operator()(At at, const Monitor& /*s*/) const {
+    x[at] = best[at];
+    return 0;
+  }
+  ROWAN_HD static void finish(Monitor& s, Size /*col*/, double /*sum*/) {
+    s.residual = s.best_residual;
+  }
+};
+
 /// Adds the correction to x, and leaves x / rhs_unit in d.
 template <class N>
 struct Commit : Step<KrylovKernels, N> {
@@ -113,23 +141,21 @@ struct Commit : Step<KrylovKernels, N> {
   }
 };
 
-/// Checks a converged column again, given the product of A and `factor` x. The factor has a full
-/// mantissa, so every rounding differs from the first time.
+/// Checks a converged column again, given r = A `factor` x, and leaves the residual in r. The
+/// factor has a full mantissa, so every rounding differs from the first time.
 template <class N>
 struct Confirm : Step<KrylovKernels, N, Squares> {
   static constexpr double factor = 0.7390851332151607;
   View<const N> b;
-  Packed<N> product;
+  Packed<N> r;
 
   ROWAN_HD static bool active(const Monitor& s) {
     return s.done() && s.status == Status::converged && s.rhs_norm != 0;
   }
   ROWAN_HD Squares operator()(At at, const Monitor& s) const {
-    return Squares::of(times(factor / s.rhs_unit, b[at]) - product[at]);
+    return Squares::of(r[at] = times(1 / factor, times(factor / s.rhs_unit, b[at]) - r[at]));
   }
-  ROWAN_HD static void finish(Monitor& s, Size /*col*/, const Squares& sum) {
-    s.confirm(sum.root() / factor);
-  }
+  ROWAN_HD static void finish(Monitor& s, Size /*col*/, const Squares& sum) { s.confirm(sum); }
 };
 
 /// For a solver used as an operator, which has no status to report: x = NaN where the solve failed
@@ -139,7 +165,7 @@ struct Poison : Step<KrylovKernels, N> {
   View<N> x;
   N not_a_number;
 
-  ROWAN_HD static bool active(const Monitor& s) { return !s.correction_usable(); }
+  ROWAN_HD static bool active(const Monitor& s) { return s.failed_outright(); }
   ROWAN_HD void operator()(At at, const Monitor& /*s*/) const { x[at] = not_a_number; }
 };
 
@@ -157,7 +183,8 @@ struct Refine : Step<KrylovKernels, N, Squares> {
 
 template <class N>
 using Kernels = List<Sweep<Start<N>>, Sweep<Load<N>>, Sweep<Judge<N>>, Sweep<Begin<N>>,
-                     Sweep<Commit<N>>, Sweep<Confirm<N>>, Sweep<Poison<N>>, Sweep<Refine<N>>>;
+                     Sweep<Keep<N>>, Sweep<Restore<N>>, Sweep<Commit<N>>, Sweep<Confirm<N>>,
+                     Sweep<Poison<N>>, Sweep<Refine<N>>>;
 
 }  // namespace krylov
 

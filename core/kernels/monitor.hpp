@@ -59,6 +59,18 @@ struct Monitor {
     return status != Status::not_finite && status != Status::diverged;
   }
 
+  /// Whether the method has given up, at an x that is worse than one that it had before.
+  ROWAN_HD bool lost_ground() const {
+    return done() && status != Status::converged && status != Status::max_iterations &&
+           best_residual != DBL_MAX && !(residual <= best_residual);
+  }
+
+  /// Whether x says nothing about the solution.
+  ROWAN_HD bool failed_outright() const {
+    const bool stuck = status == Status::indefinite || status == Status::breakdown;
+    return !correction_usable() || (stuck && iterations == 0);
+  }
+
   ROWAN_HD void start(const Squares& b, const Limits& limits, double epsilon) {
     *this = Monitor{};
     max_iterations = limits.max_iterations;
@@ -127,12 +139,17 @@ struct Monitor {
   }
 
   /// Takes a second evaluation of a residual that met the tolerance, made with other rounding.
-  /// With a singular matrix x can grow until A x is nothing but rounding error, which may happen to
-  /// equal b. It does not happen twice.
-  ROWAN_HD void confirm(double second_residual) {
-    if (second_residual <= std::fmax(4 * tolerance, 0.01 * rhs_norm)) return;
-    residual = second_residual;
-    end(is_finite(residual) ? Status::stagnated : Status::not_finite);
+  /// Where rounding errors are as large as the tolerance, the cycles fit x to one way of rounding,
+  /// and its residual says too little. With a singular matrix, x can even grow until A x is nothing
+  /// but rounding error that happens to equal b. Neither holds up a second time.
+  ROWAN_HD void confirm(const Squares& r) {
+    // No evaluation can vouch for less than the rounding of b itself.
+    const bool resolvable = tolerance >= 0.5 * precision * rhs_norm;
+    if (resolvable && r.root() <= tolerance) return;
+    const bool no_cycle_could_help = residual == 0 || !resolvable;
+    residual = r.root();
+    if (no_cycle_could_help && is_finite(residual)) return end(Status::stagnated);
+    judge(r);
   }
 
  private:

@@ -28,6 +28,11 @@ class KernelTable {
   /// Throws Error if the id is taken.
   ROWAN_API void add_family(std::size_t id, std::vector<KernelEntry> entries);
 
+  template <class Family>
+  bool has() const {
+    return !families_[Family::id].empty();
+  }
+
   /// Throws UnsupportedError if the backend has not installed the kernel's family.
   template <class Kernel>
   const KernelEntry& find() const {
@@ -35,7 +40,7 @@ class KernelTable {
     constexpr std::size_t index = index_of<Kernel>(typename Family::Kernels{});
     static_assert(index < length_of(typename Family::Kernels{}), "the family lacks this kernel");
     static_assert(Family::id < max_families);
-    if (families_[Family::id].empty()) throw_missing(Family::id);
+    if (!has<Family>()) throw_missing(Family::id);
     return families_[Family::id][index];
   }
 

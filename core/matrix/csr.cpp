@@ -33,6 +33,8 @@ class CsrData final : public Operator<V>, public std::enable_shared_from_this<Cs
   CsrData(CsrArrays<V, I> arrays, SpmvStrategy strategy)
       : Operator<V>(arrays.values.executor(), arrays.row_offsets.size() - 1, arrays.cols),
         arrays_(std::move(arrays)) {
+    // On the executor of `host_for` a matrix is only stored.
+    if (!Access::impl(this->executor())->kernels.template has<CsrKernels>()) return;
     const bool vendor = strategy == SpmvStrategy::cusparse;
     launch(this->executor(), csr::Plan<I>{pattern(), vendor, &plan_});
     if (vendor && plan_ == nullptr) {
@@ -114,18 +116,19 @@ LinOp<V> csr_operator(const Csr<S, I>& a) {
 }  // namespace detail
 
 template <class V, class I>
-Csr<V, I> Csr<V, I>::wrap_spans(const Executor& exec, Size rows, Size cols,
-                                std::span<const I> row_offsets, std::span<const I> col_indices,
-                                std::span<const V> values, bool writable,
-                                const WrapOptions& options) {
-  detail::check_sparse_sizes<I>("Csr::wrap", rows, cols, static_cast<Size>(values.size()));
-  if (static_cast<Size>(row_offsets.size()) != rows + 1) {
+Csr<V, I> Csr<V, I>::wrap_arrays(const Executor& exec, Size rows, Size cols,
+                                 detail::Wrapped<const I> row_offsets,
+                                 detail::Wrapped<const I> col_indices,
+                                 detail::Wrapped<const V> values, bool writable,
+                                 const WrapOptions& options) {
+  detail::check_sparse_sizes<I>("Csr::wrap", rows, cols, values.size);
+  if (row_offsets.size != rows + 1) {
     throw DimensionError(detail::message("Csr::wrap: ", rows, " rows need ", rows + 1,
-                                         " row offsets, but there are ", row_offsets.size()));
+                                         " row offsets, but there are ", row_offsets.size));
   }
-  if (col_indices.size() != values.size()) {
-    throw DimensionError(detail::message("Csr::wrap: there are ", col_indices.size(),
-                                         " column indices, but ", values.size(), " values"));
+  if (col_indices.size != values.size) {
+    throw DimensionError(detail::message("Csr::wrap: there are ", col_indices.size,
+                                         " column indices, but ", values.size, " values"));
   }
   detail::CsrArrays<V, I> arrays{cols, Array<const I>::wrap(exec, row_offsets, options.owner),
                                  Array<const I>::wrap(exec, col_indices, options.owner),
@@ -201,23 +204,23 @@ Csr<V, I> Csr<V, I>::with_strategy(SpmvStrategy strategy) const {
 }
 
 // Member by member: core/matrix/assembly.cpp instantiates the rest.
-#define ROWAN_INSTANTIATE(V, I)                                                             \
-  template Csr<V, I> Csr<V, I>::wrap_spans(const Executor&, Size, Size, std::span<const I>, \
-                                           std::span<const I>, std::span<const V>, bool,    \
-                                           const WrapOptions&);                             \
-  template const Executor& Csr<V, I>::executor() const;                                     \
-  template Size Csr<V, I>::rows() const;                                                    \
-  template Size Csr<V, I>::cols() const;                                                    \
-  template Size Csr<V, I>::nonzeros() const;                                                \
-  template Array<const I> Csr<V, I>::row_offsets() const;                                   \
-  template Array<const I> Csr<V, I>::col_indices() const;                                   \
-  template Array<const V> Csr<V, I>::values() const;                                        \
-  template Array<V> Csr<V, I>::mutable_values() const;                                      \
-  template Csr<V, I> Csr<V, I>::to(const Executor&) const;                                  \
-  template Csr<V, I> Csr<V, I>::on(const Executor&) const;                                  \
-  template Csr<V, I> Csr<V, I>::with_strategy(SpmvStrategy) const;                          \
-  template LinOp<V> detail::csr_operator<V, V, I>(const Csr<V, I>&);                        \
-  template Csr<V, I> detail::make_csr<V, I>(const Executor&, Size, Size, Array<const I>,    \
+#define ROWAN_INSTANTIATE(V, I)                                                                    \
+  template Csr<V, I> Csr<V, I>::wrap_arrays(const Executor&, Size, Size, detail::Wrapped<const I>, \
+                                            detail::Wrapped<const I>, detail::Wrapped<const V>,    \
+                                            bool, const WrapOptions&);                             \
+  template const Executor& Csr<V, I>::executor() const;                                            \
+  template Size Csr<V, I>::rows() const;                                                           \
+  template Size Csr<V, I>::cols() const;                                                           \
+  template Size Csr<V, I>::nonzeros() const;                                                       \
+  template Array<const I> Csr<V, I>::row_offsets() const;                                          \
+  template Array<const I> Csr<V, I>::col_indices() const;                                          \
+  template Array<const V> Csr<V, I>::values() const;                                               \
+  template Array<V> Csr<V, I>::mutable_values() const;                                             \
+  template Csr<V, I> Csr<V, I>::to(const Executor&) const;                                         \
+  template Csr<V, I> Csr<V, I>::on(const Executor&) const;                                         \
+  template Csr<V, I> Csr<V, I>::with_strategy(SpmvStrategy) const;                                 \
+  template LinOp<V> detail::csr_operator<V, V, I>(const Csr<V, I>&);                               \
+  template Csr<V, I> detail::make_csr<V, I>(const Executor&, Size, Size, Array<const I>,           \
                                             Array<const I>, Array<V>);
 ROWAN_FOR_EACH_VALUE_AND_INDEX(ROWAN_INSTANTIATE)
 

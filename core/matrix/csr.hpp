@@ -25,8 +25,8 @@ void check_sparse_sizes(std::string_view operation, Size rows, Size cols, Size n
   }
 }
 
-/// An executor with host memory and no kernels, for arrays that host code fills: `exec` itself if
-/// it is a host executor, so that the arrays need no copy afterwards.
+/// An executor with host memory and no kernels, for data that host code fills or reads: `exec`
+/// itself if it is a host executor, so that the arrays need no copy afterwards.
 Executor host_for(const Executor& exec);
 
 /// A Csr on `exec` from valid, sorted arrays, which are not checked. Arrays in the memory of `exec`

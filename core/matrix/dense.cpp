@@ -72,7 +72,7 @@ void check_same_or_disjoint(std::string_view operation, const Dense<const V>& x,
 
 template <class V>
 Dense<const V> Dense<const V>::wrap(const Executor& exec, Size rows, Size cols,
-                                    std::span<const V> values, const DenseLayout& layout) {
+                                    detail::Wrapped<const V> values, const DenseLayout& layout) {
   check_not_negative("Dense::wrap", rows, cols);
   const Size stride = layout.stride == 0 ? cols : layout.stride;
   if (stride < cols) {
@@ -80,13 +80,11 @@ Dense<const V> Dense<const V>::wrap(const Executor& exec, Size rows, Size cols,
         message("Dense::wrap: the stride ", stride, " is less than the ", cols, " columns"));
   }
   const Size needed = extent("Dense::wrap", rows, cols, stride);
-  if (static_cast<Size>(values.size()) < needed) {
+  if (values.size < needed) {
     throw DimensionError(message("Dense::wrap: ", Shape{rows, cols}, " with stride ", stride,
-                                 " needs ", needed, " values, but there are ", values.size()));
+                                 " needs ", needed, " values, but there are ", values.size));
   }
-  return Dense(
-      Array<const V>::wrap(exec, values.first(static_cast<std::size_t>(needed)), layout.owner),
-      rows, cols, stride);
+  return Dense(Array<const V>::wrap(exec, {values.data, needed}, layout.owner), rows, cols, stride);
 }
 
 template <class V>

@@ -29,6 +29,8 @@ class CustomMethod final : public Prepared<V> {
     op_ = build(system.p);
   }
 
+  bool is_linear() const override { return operator_of(op_).is_linear(); }
+
  private:
   LinOp<V> build(const LinOp<V>& p) const {
     LinOp<V> op = options_.build(p);

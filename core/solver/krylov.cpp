@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <limits>
-#include <vector>
 
 #include "core/base/instantiate.hpp"
 #include "core/matrix/dense.hpp"
@@ -38,6 +37,8 @@ class Refinement final : public KrylovSolver<V> {
     copy(on_executor(b, this->executor()), on_executor(x, this->executor()));
   }
 
+  bool is_linear() const override { return !this->engine().preconditioner_varies(); }
+
  private:
   Needs needs() override { return {}; }
 
@@ -63,26 +64,34 @@ SolveResult KrylovSolver<V>::solve(const Dense<const V>& b, const Dense<V>& x) {
   if (b.rows() == 0 || b.cols() == 0) {
     Monitor zero;
     zero.start({}, limits, epsilon<N>);
-    return e.watch().result(std::vector<Monitor>(static_cast<std::size_t>(b.cols()), zero));
+    return e.watch().result({&zero, 1}, b.cols());
   }
-  e.reserve(needs(), b.cols());
-  const Packed<N> d = e.vector(0), r = e.vector(1);
+  const Needs method = needs();
+  e.reserve({method.vectors + 1, method.scalars}, b.cols());
+  const Packed<N> d = e.vector(0), r = e.vector(1), best = e.vector(method.vectors);
 
   e.sweep(krylov::Start<N>{{}, input(b), limits});
   e.sweep(krylov::Load<N>{{}, output(x), d, 1, false});
   judge(b);
   std::span<const Monitor> columns = e.look();
-  while (any(columns, unfinished) && !e.watch().interrupted()) {
-    correct(x);
-    judge(b);
-    columns = e.look();
-  }
-  if (any(columns, converged)) {
+  const auto goes_on = [&] { return any(columns, unfinished) && !e.watch().interrupted(); };
+  do {
+    while (goes_on()) {
+      e.sweep(krylov::Keep<N>{{}, output(x), best});
+      correct(x);
+      judge(b);
+      columns = e.look();
+    }
+    if (!any(columns, converged)) break;
     e.sweep(krylov::Load<N>{{}, output(x), d, krylov::Confirm<N>::factor, false});
     e.multiply(d, r, krylov::Confirm<N>{{}, input(b), r});
     columns = e.look();
+  } while (goes_on());
+  if (any(columns, [](const Monitor& column) { return column.lost_ground(); })) {
+    e.sweep(krylov::Restore<N>{{}, output(x), best});
+    columns = e.look();
   }
-  return e.watch().result(columns);
+  return e.watch().result(columns, b.cols());
 }
 
 template <class V>

@@ -20,9 +20,11 @@ class KrylovSolver : public Iterative<V> {
   SolveResult solve(const Dense<const V>& b, const Dense<V>& x) override;
   void apply(const Dense<const V>& b, const Dense<V>& x) override;
   void update(const System<V>& system, const UpdateOptions& options) override;
+  bool is_linear() const override { return false; }
 
  protected:
   QueuedEngine<V>& engine() { return engine_; }
+  const QueuedEngine<V>& engine() const { return engine_; }
 
  private:
   virtual Needs needs() = 0;
@@ -46,7 +48,7 @@ class IterationSolver final : public KrylovSolver<V> {
         iteration_(iteration) {}
 
  private:
-  Needs needs() override { return iteration_.needs(this->engine().preconditioned()); }
+  Needs needs() override { return iteration_.needs(this->engine()); }
   void cycle() override { iteration_.cycle(this->engine()); }
 
   Iteration iteration_;

@@ -55,34 +55,34 @@ void QueuedEngine<V>::multiply(Packed<N> x, Packed<N> y) {
 }
 
 template <class V>
-auto QueuedEngine<V>::precondition(Packed<N> x, Size k) -> Packed<N> {
-  if (preconditioner_ == nullptr) return x;
-  preconditioner_->apply(dense(x), dense(vector(k)));
-  return vector(k);
+void QueuedEngine<V>::precondition(Packed<N> x, Packed<N> y) {
+  if (preconditioned()) preconditioner_->apply(dense(x), dense(y));
 }
 
 template <class V>
 void QueuedEngine<V>::reserve(const Needs& needs, Size cols) {
-  if (cols > reserved_cols_) {
-    reserved_cols_ = 0;
-    vectors_ = scalars_ = states_ = nullptr;
-    Context& context = context_of(exec_);
-    pitch_ = pitch_for(checked_product("solve", a_.rows(), cols), sizeof(V));
-    vectors_ = allocate_blocks<V>(context, needs.vectors, pitch_);
-    scalars_ = allocate_blocks<Wide<N>>(context, needs.scalars, cols);
-    states_ = allocate_blocks<KrylovState<N>>(context, 1, cols);
-    // Operators see every column, stopped or not, so none may be uninitialised. Filling vector by
-    // vector also puts each page near the thread that will use it.
-    for (Size k = 0; k < needs.vectors; ++k) {
-      fill(V{}, packed_dense(exec_, reinterpret_cast<V*>(vector(k).data), pitch_, 1));
-    }
-    fetched_.assign(static_cast<std::size_t>(cols), {});
-    monitors_.resize(fetched_.size());
-    context.copy(Direction::from_host, fetched_.data(), states(),
-                 fetched_.size() * sizeof(KrylovState<N>));
-    reserved_cols_ = cols;
-  }
   cols_ = cols;
+  if (cols <= reserved_cols_ && needs.vectors <= reserved_vectors_) return;
+  const Size most_cols = (std::max)(cols, reserved_cols_);
+  const Size most_vectors = (std::max)(needs.vectors, reserved_vectors_);
+  reserved_cols_ = reserved_vectors_ = 0;
+  vectors_ = scalars_ = states_ = nullptr;
+  Context& context = context_of(exec_);
+  pitch_ = pitch_for(checked_product("solve", a_.rows(), most_cols), sizeof(V));
+  vectors_ = allocate_blocks<V>(context, most_vectors, pitch_);
+  scalars_ = allocate_blocks<Wide<N>>(context, needs.scalars, most_cols);
+  states_ = allocate_blocks<KrylovState<N>>(context, 1, most_cols);
+  // Operators see every column, stopped or not, so none may be uninitialised. Filling vector by
+  // vector also puts each page near the thread that will use it.
+  for (Size k = 0; k < most_vectors; ++k) {
+    fill(V{}, packed_dense(exec_, reinterpret_cast<V*>(vector(k).data), pitch_, 1));
+  }
+  fetched_.assign(static_cast<std::size_t>(most_cols), {});
+  monitors_.resize(fetched_.size());
+  context.copy(Direction::from_host, fetched_.data(), states(),
+               fetched_.size() * sizeof(KrylovState<N>));
+  reserved_cols_ = most_cols;
+  reserved_vectors_ = most_vectors;
 }
 
 template <class V>

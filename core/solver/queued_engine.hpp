@@ -26,6 +26,7 @@ class QueuedEngine {
   // What a method's iteration uses.
 
   bool preconditioned() const { return preconditioner_ != nullptr; }
+  bool preconditioner_varies() const { return preconditioned() && !preconditioner_->is_linear(); }
   Packed<N> vector(Size k) const { return {static_cast<N*>(vectors_.get()) + k * pitch_}; }
   /// The distance from one vector to the next.
   Size pitch() const { return pitch_; }
@@ -55,8 +56,19 @@ class QueuedEngine {
     sweep(step);
   }
 
-  /// M x, in vector `k`; or x itself without a preconditioner, and then there need be no vector k.
-  Packed<N> precondition(Packed<N> x, Size k);
+  /// Where M x goes: vector `k`, or x itself without a preconditioner. Then there need be no vector
+  /// k.
+  Packed<N> room_for(Packed<N> x, Size k) const { return preconditioned() ? vector(k) : x; }
+
+  /// y = M x, in every column, where y is from `room_for`.
+  void precondition(Packed<N> x, Packed<N> y);
+
+  /// y = M x, then a step that reads y: the other pair that an engine may fuse.
+  template <class Step>
+  void precondition(Packed<N> x, Packed<N> y, const Step& step) {
+    precondition(x, y);
+    sweep(step);
+  }
 
   // What the solver around the iteration uses.
 
@@ -82,6 +94,7 @@ class QueuedEngine {
 
   Size cols_ = 0;
   Size reserved_cols_ = 0;
+  Size reserved_vectors_ = 0;
   Size pitch_ = 0;
   std::shared_ptr<void> vectors_;
   std::shared_ptr<void> scalars_;

@@ -30,6 +30,8 @@ class Root final : public Operator<V> {
     method_->apply(x, y);
   }
 
+  bool is_linear() const override { return method_->is_linear(); }
+
   SolveResult solve(const Dense<const V>& b, const Dense<V>& x) {
     if (b.rows() != this->rows() || x.rows() != this->cols() || b.cols() != x.cols()) {
       throw DimensionError(message("solve: the matrix is ", shape_of(*this), ", but b is ",

@@ -36,12 +36,14 @@ bool is_worse(const ColumnResult& a, const ColumnResult& b) {
 Watch::Watch(const Stop& stop, Callback callback, const Executor& exec, Size rows,
              bool single_precision, const std::string& path)
     : max_seconds_(stop.max_seconds),
-      only_iterations_(stop.max_iterations && !stop.rtol && !stop.atol && !stop.max_seconds &&
-                       !callback),
+
       callback_(std::move(callback)) {
   const double usual_rtol = single_precision ? 1e-5 : 1e-8;
   limits_ = {stop.rtol.value_or(stop.atol ? 0 : usual_rtol), stop.atol.value_or(0),
              stop.max_iterations.value_or(10 * std::clamp<Size>(rows, 100, 10'000))};
+  // On the host a look is free, and saves the products that follow a pause.
+  fixed_count_ = !exec.is_host() && stop.max_iterations && limits_.rtol == 0 && limits_.atol == 0 &&
+                 !max_seconds_ && !callback_;
   check_every_ =
       stop.check_every.value_or(exec.is_host() || callback_ ? 1 : default_check_every(rows));
   require(std::isfinite(limits_.rtol) && limits_.rtol >= 0, path,
@@ -54,11 +56,11 @@ Watch::Watch(const Stop& stop, Callback callback, const Executor& exec, Size row
 }
 
 Limits Watch::start(bool as_operator) {
-  blind_ = as_operator && only_iterations_;
+  blind_ = as_operator && fixed_count_;
   queued_ = queued_at_look_ = reported_ = 0;
   interruption_.reset();
   if (max_seconds_) started_ = std::chrono::steady_clock::now();
-  return blind_ ? Limits{0, 0, limits_.max_iterations} : limits_;
+  return limits_;
 }
 
 void Watch::look(std::span<const Monitor> columns) {
@@ -80,10 +82,11 @@ void Watch::look(std::span<const Monitor> columns) {
   }
 }
 
-SolveResult Watch::result(std::span<const Monitor> columns) const {
+SolveResult Watch::result(std::span<const Monitor> columns, Size cols) const {
   auto result = Access::make<SolveResult>();
   ColumnResult& worst = result;
   std::vector<ColumnResult> each;
+  if (columns.size() > 1) each.reserve(columns.size());
   for (const Monitor& column : columns) {
     ColumnResult figures;
     Access::set_figures(
@@ -92,7 +95,7 @@ SolveResult Watch::result(std::span<const Monitor> columns) const {
     if (&column == columns.data() || is_worse(figures, worst)) worst = figures;
     if (columns.size() > 1) each.push_back(figures);
   }
-  Access::set_columns(result, static_cast<Size>(columns.size()), std::move(each));
+  Access::set_columns(result, cols, std::move(each));
   return result;
 }
 

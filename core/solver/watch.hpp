@@ -40,14 +40,14 @@ class Watch {
   /// Whether the callback or the clock has ended this run.
   bool interrupted() const { return interruption_.has_value(); }
 
-  /// The result for columns whose true residuals are current.
-  SolveResult result(std::span<const Monitor> columns) const;
+  /// The result for columns whose true residuals are current. A single one may stand for all.
+  SolveResult result(std::span<const Monitor> columns, Size cols) const;
 
  private:
   Limits limits_{};
   std::optional<double> max_seconds_;
   Size check_every_ = 1;
-  bool only_iterations_ = false;
+  bool fixed_count_ = false;
   Callback callback_;
 
   bool blind_ = false;

@@ -9,12 +9,10 @@
 #include <vector>
 
 #include "rowan/executor.hpp"
+#include "rowan/lifetime.hpp"
 #include "rowan/types.hpp"
 
 namespace rowan {
-
-/// Keeps wrapped memory alive for as long as a handle refers to it. May be empty.
-using Owner = std::shared_ptr<const void>;
 
 namespace detail {
 
@@ -36,12 +34,12 @@ class Array<const T> {
   static_assert(std::is_trivially_copyable_v<T>, "an Array's elements are copied as bytes");
 
  public:
-  /// Refers to the caller's memory, without a copy. Throws ArgumentError for a null or misaligned
-  /// pointer, and MemorySpaceError where a device executor is given memory that it cannot reach.
-  static Array wrap(const Executor& exec, std::span<const T> elements, Owner owner = {}) {
-    const auto size = static_cast<Size>(elements.size());
-    detail::check_wrapped(exec, elements.data(), size, alignof(T));
-    return Array(exec, elements.data(), size, std::move(owner));
+  /// Refers to the caller's memory, without a copy: `{pointer, length}`, a span, or a container
+  /// that is not a temporary. Throws ArgumentError for a null or misaligned pointer, and
+  /// MemorySpaceError where a device executor is given memory that it cannot reach.
+  static Array wrap(const Executor& exec, detail::Wrapped<const T> elements, Owner owner = {}) {
+    detail::check_wrapped(exec, elements.data, elements.size, alignof(T));
+    return Array(exec, elements.data, elements.size, std::move(owner));
   }
 
   const Executor& executor() const { return exec_; }
@@ -77,7 +75,7 @@ class Array<const T> {
   Executor exec_;
   const T* data_;
   Size size_;
-  Owner owner_;
+  detail::Shared<const void> owner_;
 };
 
 /// A reference-counted handle to elements that it can change. As with `std::span`, constness lies
@@ -100,8 +98,8 @@ class Array : public Array<const T> {
   }
 
   /// As `Array<const T>::wrap`.
-  static Array wrap(const Executor& exec, std::span<T> elements, Owner owner = {}) {
-    return Array(Array<const T>::wrap(exec, elements, std::move(owner)));
+  static Array wrap(const Executor& exec, detail::Wrapped<T> elements, Owner owner = {}) {
+    return Array(Array<const T>::wrap(exec, {elements.data, elements.size}, std::move(owner)));
   }
 
   T* data() const { return const_cast<T*>(Array<const T>::data()); }

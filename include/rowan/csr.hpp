@@ -79,19 +79,21 @@ class Csr {
   }
 
   /// Refers to arrays in the memory of `exec`, without a copy: `rows + 1` offsets from 0, and a
-  /// column index and a value for each entry. `values` is anything that converts to a span; const
-  /// values give a read-only matrix. Throws as `Array::wrap` does, DimensionError for a wrong
-  /// length, and ArgumentError with the first invalid row.
-  template <class Values = std::span<V>>
-  static Csr wrap(const Executor& exec, Size rows, Size cols, std::span<const I> row_offsets,
-                  std::span<const I> col_indices, Values&& values,
+  /// column index and a value for each entry. Each is given as for `Array::wrap`; a const
+  /// container or a span of const values gives a read-only matrix. Throws as `Array::wrap` does,
+  /// DimensionError for a wrong length, and ArgumentError with the first invalid row.
+  template <class Values = detail::Wrapped<V>>
+  static Csr wrap(const Executor& exec, Size rows, Size cols, detail::Wrapped<const I> row_offsets,
+                  detail::Wrapped<const I> col_indices, Values&& values,
                   const WrapOptions& options = {}) {
-    static_assert(std::is_convertible_v<Values&, std::span<const V>>,
-                  "values must be contiguous, and of the matrix's value type");
-    static_assert(std::is_lvalue_reference_v<Values> || std::is_trivially_destructible_v<Values>,
-                  "a temporary container would be gone before the matrix that wraps it");
-    return wrap_spans(exec, rows, cols, row_offsets, col_indices, values,
-                      std::is_convertible_v<Values&, std::span<V>>, options);
+    if constexpr (std::is_convertible_v<Values, detail::Wrapped<V>>) {
+      const detail::Wrapped<V> writable = std::forward<Values>(values);
+      return wrap_arrays(exec, rows, cols, row_offsets, col_indices, {writable.data, writable.size},
+                         true, options);
+    } else {
+      return wrap_arrays(exec, rows, cols, row_offsets, col_indices, std::forward<Values>(values),
+                         false, options);
+    }
   }
 
   /// A sorted copy of arrays that are as for `wrap`, except that a row's columns may come in any
@@ -149,12 +151,13 @@ class Csr {
   friend struct detail::Access;
   explicit Csr(std::shared_ptr<detail::CsrData<V, I>> impl) : impl_(std::move(impl)) {}
 
-  ROWAN_API static Csr wrap_spans(const Executor& exec, Size rows, Size cols,
-                                  std::span<const I> row_offsets, std::span<const I> col_indices,
-                                  std::span<const V> values, bool writable,
-                                  const WrapOptions& options);
+  ROWAN_API static Csr wrap_arrays(const Executor& exec, Size rows, Size cols,
+                                   detail::Wrapped<const I> row_offsets,
+                                   detail::Wrapped<const I> col_indices,
+                                   detail::Wrapped<const V> values, bool writable,
+                                   const WrapOptions& options);
 
-  std::shared_ptr<detail::CsrData<V, I>> impl_;
+  detail::Shared<detail::CsrData<V, I>> impl_;
 };
 
 }  // namespace rowan

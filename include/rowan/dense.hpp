@@ -34,8 +34,8 @@ class Dense<const V> {
 
   /// Refers to `values`, which lie in the memory of `exec`, without a copy.
   /// Throws as `Array::wrap` does, and DimensionError if `values` is too short.
-  ROWAN_API static Dense wrap(const Executor& exec, Size rows, Size cols, std::span<const V> values,
-                              const DenseLayout& layout = {});
+  ROWAN_API static Dense wrap(const Executor& exec, Size rows, Size cols,
+                              detail::Wrapped<const V> values, const DenseLayout& layout = {});
 
   const Executor& executor() const { return storage_.executor(); }
   Size rows() const { return rows_; }
@@ -88,9 +88,9 @@ class Dense : public Dense<const V> {
   }
 
   /// As `Dense<const V>::wrap`.
-  static Dense wrap(const Executor& exec, Size rows, Size cols, std::span<V> values,
+  static Dense wrap(const Executor& exec, Size rows, Size cols, detail::Wrapped<V> values,
                     const DenseLayout& layout = {}) {
-    return Dense(Dense<const V>::wrap(exec, rows, cols, values, layout));
+    return Dense(Dense<const V>::wrap(exec, rows, cols, {values.data, values.size}, layout));
   }
 
   V* data() const { return const_cast<V*>(Dense<const V>::data()); }

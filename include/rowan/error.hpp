@@ -73,7 +73,7 @@ class ROWAN_VISIBLE FileError : public Error {
  public:
   /// The message reads "path:line: cause", or "path: cause" where `line` is 0.
   FileError(const std::string& path, Size line, const std::string& cause)
-      : Error(path + (line > 0 ? ":" + std::to_string(line) : "") + ": " + cause), line_(line) {}
+      : Error((line > 0 ? path + ":" + std::to_string(line) : path) + ": " + cause), line_(line) {}
 
   /// The line at fault, counted from 1; 0 where the fault lies in no line.
   Size line() const { return line_; }

@@ -9,6 +9,7 @@
 #include <utility>
 #include <vector>
 
+#include "rowan/lifetime.hpp"
 #include "rowan/types.hpp"
 
 struct CUstream_st;  // cudaStream_t points to this
@@ -62,7 +63,7 @@ class Executor {
   friend struct detail::Access;
   explicit Executor(std::shared_ptr<const detail::ExecutorState> impl) : impl_(std::move(impl)) {}
 
-  std::shared_ptr<const detail::ExecutorState> impl_;
+  detail::Shared<const detail::ExecutorState> impl_;
 };
 
 struct ReferenceOptions {

@@ -11,8 +11,8 @@ namespace rowan {
 
 /// When to stop: at ‖b − Ax‖ ≤ max(rtol ‖b‖, atol), or at a limit.
 ///
-/// A solver used as a LinOp with `max_iterations` and nothing else runs that many iterations, and
-/// never waits for the device.
+/// A solver used as a LinOp with `{.rtol = 0, .max_iterations = n}` runs n iterations, and never
+/// waits for the device.
 struct Stop {
   /// Unset: 1e-8 in double precision and 1e-5 in single, or 0 if `atol` is set.
   std::optional<double> rtol{};
@@ -67,7 +67,8 @@ struct Gmres {
   Stop stop{};
   Method preconditioner{};
   Callback callback{};
-  /// The iterations in a cycle. Each takes one vector of memory.
+  /// The iterations in a cycle. Each takes one vector of memory; two if the preconditioner is a
+  /// Krylov method.
   Size restart = 30;
 
   template <class V = void, class... Ops>

@@ -73,7 +73,7 @@ class LinOp {
  private:
   ROWAN_API void reveal(const std::type_info& type, void* optional) const;
 
-  std::shared_ptr<detail::Operator<V>> impl_;
+  detail::Shared<detail::Operator<V>> impl_;
 };
 
 }  // namespace rowan

@@ -10,7 +10,7 @@ namespace rowan {
 
 /// Why a solve ended. The list may grow.
 enum class Status {
-  /// The recomputed ‖b − Ax‖ is at most max(rtol ‖b‖, atol).
+  /// The recomputed ‖b − Ax‖ is at most max(rtol ‖b‖, atol), and not by a chance of rounding.
   converged,
   max_iterations,
   time_limit,
@@ -64,7 +64,7 @@ class [[nodiscard]] SolveResult : public ColumnResult {
   SolveResult() = default;
 
   Size cols_ = 0;
-  std::vector<ColumnResult> columns_;  // empty for one column, so that nothing is allocated
+  std::vector<ColumnResult> columns_;  // empty if all are alike, so that one allocates nothing
 };
 
 }  // namespace rowan

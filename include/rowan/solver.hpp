@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "rowan/dense.hpp"
+#include "rowan/lifetime.hpp"
 #include "rowan/linop.hpp"
 #include "rowan/result.hpp"
 #include "rowan/types.hpp"
@@ -24,7 +25,7 @@ struct UpdateOptions {
 /// time.
 ///
 /// As a LinOp it approximates the inverse: it starts from zero, does not check the result, and
-/// gives NaN where it met one.
+/// gives NaN where it met one, diverged, or could not take a single step.
 template <class V>
 class Solver : public LinOp<V> {
  public:
@@ -95,7 +96,7 @@ class Method {
   friend struct detail::Access;
   explicit Method(std::shared_ptr<const detail::MethodNode> impl) : impl_(std::move(impl)) {}
 
-  std::shared_ptr<const detail::MethodNode> impl_;
+  detail::Shared<const detail::MethodNode> impl_;
 };
 
 /// The caller's own method. `setup` and each `update` call `build` with the matrix, and use the

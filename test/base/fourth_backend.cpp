@@ -1,5 +1,6 @@
 // A whole backend outside the library, with a memory space of its own. It also shows, on machines
 // with no GPU, that core treats a device's memory as a device's.
+#include <cstdio>
 #include <cstring>
 #include <functional>
 
@@ -95,7 +96,7 @@ TEST_F(FourthBackend, RunsCgAndFetchesNoVector) {
 }
 
 TEST_F(FourthBackend, AFixedNumberOfIterationsNeverWaits) {
-  const auto solver = Cg{.stop = {.max_iterations = 30}}.setup(a.on(exec));
+  const auto solver = Cg{.stop = {.rtol = 0, .max_iterations = 30}}.setup(a.on(exec));
   solver.apply(b, x);
   EXPECT_EQ(bytes_to_host(), 0);
   EXPECT_LE(relative_residual(a, b, x), 0.1);
@@ -114,6 +115,18 @@ TEST_F(FourthBackend, ItsMemoryDoesNotMixWithTheHosts) {
       throws<MemorySpaceError>([&] { (void)Cg{}.setup(matrix).solve(host, x); }, {"b lies"}));
   EXPECT_TRUE(throws<MemorySpaceError>([&] { Cg{}.setup(matrix, a.on(reference())); }, {"P lies"}));
   EXPECT_TRUE(throws<MemorySpaceError>([&] { Cg{}.setup(matrix).update(a.on(reference())); }));
+}
+
+TEST_F(FourthBackend, ItsMatricesAreWrittenAndReadThroughTheHost) {
+  const std::string path =
+      testing::TempDir() + "rowan-vault-" + std::to_string(std::random_device()());
+  const Csr<double> matrix = poisson2d<double>(exec, 4);
+  write_matrix_market(path, matrix);
+  EXPECT_EQ(read_csr<double>(exec, path).values().to_vector(), matrix.values().to_vector());
+  const Dense<double> strided = random_dense<double>(exec, 4, 3, 1).columns(1, 2);
+  write_matrix_market(path, strided);
+  EXPECT_EQ(read_dense<double>(exec, path).to_vector(), strided.to_vector());
+  EXPECT_EQ(std::remove(path.c_str()), 0);
 }
 
 TEST_F(FourthBackend, AFamilyThatItLacksIsAnError) {

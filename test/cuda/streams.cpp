@@ -84,7 +84,7 @@ TEST_F(CudaStreams, ApplyOnlyQueuesAndSolveWaitsForItsOwnStreamAlone) {
   const Csr<double> a = entries.on(exec);
   const auto b = random_dense<double>(exec, a.rows(), 1, 2);
   const auto x = b.clone();
-  const auto solver = Cg{{.max_iterations = 5}, Jacobi{}}.setup(a);
+  const auto solver = Cg{{.rtol = 0, .max_iterations = 5}, Jacobi{}}.setup(a);
   // CUDA loads a kernel at its first launch, and may wait for the device to do so.
   solver.apply(b, x);
   EXPECT_EQ(solver.solve(b, x).iterations(), 5);
@@ -127,7 +127,8 @@ TEST_F(CudaStreams, OperandsOfAnotherStreamAreWaitedForBothWays) {
 
 TEST_F(CudaStreams, AFixedSolveCanBeCapturedInAGraphAndRepeatsItsBits) {
   const Executor exec = cuda_executor({.stream = first});
-  const auto solver = Gmres{{.max_iterations = 12}, Jacobi{}, {}, 5}.setup(entries.on(exec));
+  const auto solver =
+      Gmres{{.rtol = 0, .max_iterations = 12}, Jacobi{}, {}, 5}.setup(entries.on(exec));
   const auto b = random_dense<double>(exec, entries.rows, 1, 2);
   const auto x = b.clone();
   solver.apply(b, x);

@@ -112,7 +112,7 @@ TEST(Krylov, AStartFarLargerThanTheSolutionDoesNoHarm) {
 }
 
 TEST(Krylov, AnExactStartTakesNoIterationAndStays) {
-  with_each_method({{.rtol = 0}}, [](const Executor& exec, const Method& method) {
+  with_each_method({}, [](const Executor& exec, const Method& method) {
     const auto x = column<double>(exec, {1, 2, 3});
     const SolveResult result =
         method.setup(laplacian<double>(3).on(exec)).solve(column<double>(exec, {0, 0, 4}), x);
@@ -174,6 +174,8 @@ TEST(Krylov, AnEmptySystemIsSolved) {
     const auto none = Dense<double>::zeros(exec, 0, 2);
     const SolveResult result = method.setup(Entries<double>{}.on(exec)).solve(none, none);
     EXPECT_TRUE(result.converged() && result.column(1).converged());
+    const auto wide = Dense<double>::zeros(exec, 0, Size{1} << 50);
+    EXPECT_EQ(method.setup(Entries<double>{}.on(exec)).solve(wide, wide).cols(), wide.cols());
     const auto no_columns = Dense<double>::zeros(exec, 3, 0);
     EXPECT_EQ(method.setup(laplacian<double>(3).on(exec)).solve(no_columns, no_columns).cols(), 0);
   });

@@ -1,5 +1,6 @@
 // What a method slot takes, nesting, and update.
 #include <limits>
+#include <tuple>
 
 #include "test/solver/methods.hpp"
 
@@ -130,15 +131,60 @@ TEST(Method, AnySolverPreconditionsAnother) {
   });
 }
 
+TEST(Method, GmresTakesAPreconditionerThatIsNotLinear) {
+  const Entries<double> a = laplacian<double>(100);
+  const std::vector<double> rhs = random_values<double>(100, 2);
+  with_each_method({{.rtol = 0, .max_iterations = 5}},
+                   [&](const Executor& exec, const Method& inner) {
+                     for (const Method& slot : {inner, Method(inner.setup(a.on(exec)))}) {
+                       const Gmres outer{.preconditioner = slot, .restart = 100};
+                       EXPECT_LE(solve(exec, outer, a, rhs).relative_residual, 1e-8);
+                       const auto x = Vector::zeros(exec, 100, 1);
+                       outer.setup(a.on(exec)).apply(column(exec, rhs), x);
+                       EXPECT_LE(relative_residual(a, column(exec, rhs), x), 1.1e-8);
+                     }
+                   });
+}
+
+TEST(Method, AsAnOperatorASolverStillStopsAtItsTolerance) {
+  with_each_method({{.max_iterations = INT64_MAX}}, [](const Executor& exec, const Method& method) {
+    const auto x = Vector::zeros(exec, 3, 1);
+    method.setup(laplacian<double>(3).on(exec)).apply(column<double>(exec, {0, 0, 4}), x);
+    EXPECT_TRUE(close(x, {1, 2, 3}, 1e-7));
+  });
+}
+
+TEST(Method, AsAnOperatorASolverThatCannotTakeAStepGivesNan) {
+  on_each_executor([](const Executor& exec) {
+    const auto x = Vector::zeros(exec, 2, 1);
+    Cg{}.setup(diagonal({1, -1}).on(exec)).apply(column<double>(exec, {1, 1}), x);
+    EXPECT_TRUE(std::isnan(norm(x)));
+  });
+}
+
+TEST(Method, HandlesThatWereMovedFromStillWork) {
+  Csr<double> a = diagonal({1, 2, 3}).on(reference());
+  Method method = Cg{.preconditioner = Jacobi{}};
+  Solver<double> solver = method.setup(a);
+  auto x = column<double>(reference(), {3, 4});
+  static_cast<void>(std::tuple(std::move(a), std::move(method), std::move(solver), std::move(x)));
+  // NOLINTBEGIN(bugprone-use-after-move,clang-analyzer-cplusplus.Move)
+  EXPECT_EQ(iterations_of(solver), 1);
+  EXPECT_EQ(iterations_of(method.setup(a)), 1);
+  EXPECT_EQ(norm(x), 5);
+  // NOLINTEND(bugprone-use-after-move,clang-analyzer-cplusplus.Move)
+}
+
 TEST(Method, AsAnOperatorASolverStartsFromZeroAndDoesWhatSolveDoes) {
   const Entries<double> a = laplacian<double>(200);
   for (const Size limit : {0, 5, 22, 25}) {
-    with_each_method({{.max_iterations = limit}}, [&](const Executor& exec, const Method& method) {
-      const std::vector<double> b = random_values<double>(200, 1);
-      const auto x = Vector::filled(exec, 200, 1, not_a_number<double>);
-      method.setup(a.on(exec)).apply(column(exec, b), x);
-      EXPECT_TRUE(x.to_vector() == solve(exec, method, a, b).x.to_vector()) << limit;
-    });
+    with_each_method(
+        {{.rtol = 0, .max_iterations = limit}}, [&](const Executor& exec, const Method& method) {
+          const std::vector<double> b = random_values<double>(200, 1);
+          const auto x = Vector::filled(exec, 200, 1, not_a_number<double>);
+          method.setup(a.on(exec)).apply(column(exec, b), x);
+          EXPECT_TRUE(x.to_vector() == solve(exec, method, a, b).x.to_vector()) << limit;
+        });
   }
 }
 

@@ -131,6 +131,72 @@ TEST(Honesty, AToleranceBeyondThePrecisionEndsInStagnation) {
   });
 }
 
+TEST(Honesty, ConvergedHoldsInExactArithmeticWhereRoundingIsAsLargeAsTheTolerance) {
+  // Every other link is so stiff that rounding in A x is about 1e-8 of b. The entries are powers of
+  // two apart, so each link's force is exact when taken from the difference of its ends.
+  const Size n = 400;
+  int converged = 0;
+  int stagnated = 0;
+  for (int exponent = 20; exponent <= 28; ++exponent) {
+    const auto stiffness = [&](Size link) { return link % 2 == 0 ? std::ldexp(1.0, exponent) : 1; };
+    Entries<double> a{n, n};
+    for (Size i = 0; i < n; ++i) {
+      a.list.push_back({i, i, 1});
+      if (i + 1 == n) break;
+      const double k = stiffness(i);
+      a.list.insert(a.list.end(), {{i, i, k}, {i + 1, i + 1, k}, {i, i + 1, -k}, {i + 1, i, -k}});
+    }
+    const std::vector<double> b = random_values<double>(n, 1);
+    on_each_executor([&](const Executor& exec) {
+      const Solved<double> s = solve(exec, Cg{}, a, b);
+      stagnated += s.result.status() == Status::stagnated ? 1 : 0;
+      if (!s.result.converged()) return;
+      ++converged;
+      const std::vector<double> x = s.x.to_vector();
+      std::vector<double> r = b;
+      for (std::size_t i = 0; i < x.size(); ++i) {
+        const double force = i + 1 < x.size() ? stiffness(Size(i)) * (x[i] - x[i + 1]) : 0;
+        r[i] -= x[i] + force;
+        if (i + 1 < x.size()) r[i + 1] += force;
+      }
+      EXPECT_LE(norm(column(reference(), r)), 1e-8 * norm(column(reference(), b))) << exponent;
+    });
+  }
+  EXPECT_GT(converged, 0);
+  EXPECT_GT(stagnated, 0);
+}
+
+TEST(Honesty, AResidualThatRoundsToZeroDoesNotMeetAToleranceBelowThePrecision) {
+  with_each_method({{.rtol = 1e-12}}, [](const Executor& exec, const Method& method) {
+    const Solved<float> s = solve<float>(exec, method, by_rows<float>({{3}}), {1});
+    EXPECT_EQ(s.result.status(), Status::stagnated);
+    EXPECT_TRUE(close(s.x, {1.0F / 3}, 2 * epsilon<float>));
+  });
+}
+
+TEST(Honesty, AFailedSolveNeverLeavesXWorseThanItWas) {
+  // A Neumann problem whose right-hand side is slightly out of reach, from a good start.
+  Entries<double> a = laplacian<double>(100);
+  a.list.insert(a.list.end(), {{0, 0, -1}, {99, 99, -1}});
+  const std::vector<double> start = random_values<double>(100, 1);
+  std::vector<double> rhs;
+  for (const Exact entry : product(a, start).values) rhs.push_back(entry.real() + 1e-5);
+  rhs[3] += 1e-3;
+  int gave_up = 0;
+  with_each_method({}, [&](const Executor& exec, const Method& method) {
+    const auto b = column(exec, rhs);
+    const auto x = column(exec, start);
+    const double before = relative_residual(a, b, x);
+    const SolveResult result = method.setup(a.on(exec)).solve(b, x);
+    EXPECT_FALSE(result.converged());
+    if (result.status() == Status::max_iterations) return;
+    ++gave_up;
+    EXPECT_LE(result.relative_residual(), before * (1 + 1e-9));
+    EXPECT_NEAR(result.relative_residual(), relative_residual(a, b, x), before / 100);
+  });
+  EXPECT_GT(gave_up, 0);
+}
+
 TEST(Honesty, ABadlyScaledMatrixConvergesOnlyWithTheRightX) {
   const auto a = by_rows<double>({{1e10, 0, 0}, {0, 1, 0}, {0, 0, 2}});
   with_each_method({}, [&](const Executor& exec, const Method& method) {
