@@ -50,10 +50,16 @@ void count_row(const Arrays<V, I>& a, Size row, Facts& facts) {
     if (value == V{}) ++facts.explicit_zeros;
     if (!is_finite(value)) ++facts.not_finite;
     facts.bandwidth = std::max(facts.bandwidth, std::abs(a.cols[k] - row));
-    if (!facts.symmetric && !facts.hermitian) continue;
+    if (!facts.symmetric && !facts.nearly_hermitian) continue;
     const V mirror = a.at(a.cols[k], row);
     facts.symmetric = facts.symmetric && value == mirror;
-    facts.hermitian = facts.hermitian && value == std::conj(mirror);
+    if (value == std::conj(mirror)) continue;
+    facts.hermitian = false;
+    // In a definite matrix, this bounds the entry and the terms that it was summed from.
+    const double scale =
+        std::sqrt(std::abs(a.at(row, row))) * std::sqrt(std::abs(a.at(a.cols[k], a.cols[k])));
+    facts.nearly_hermitian =
+        facts.nearly_hermitian && std::abs(value - std::conj(mirror)) <= 1e-13 * scale;
   }
 }
 
@@ -70,7 +76,7 @@ Facts inspect(const Csr<V, I>& a) {
   Facts facts{.rows = a.rows(), .cols = a.cols(), .nonzeros = a.nonzeros()};
   facts.index_bits = 8 * sizeof(I);
   facts.bytes = (a.rows() + 1 + a.nonzeros()) * Size{sizeof(I)} + a.nonzeros() * Size{sizeof(V)};
-  facts.symmetric = facts.hermitian = a.rows() == a.cols();
+  facts.symmetric = facts.hermitian = facts.nearly_hermitian = a.rows() == a.cols();
   const Arrays<V, I> arrays{a.row_offsets().data(), a.col_indices().data(), a.values().data()};
   for (Size row = 0; row < facts.rows; ++row) count_row(arrays, row, facts);
   facts.frobenius_norm = norm(Dense<const V>::wrap(

@@ -49,6 +49,8 @@ struct Facts {
   /// Exactly so. For real values the two are the same.
   bool symmetric = false;
   bool hermitian = false;
+  /// Hermitian but for rounding, as assembly in another order leaves a matrix.
+  bool nearly_hermitian = false;
   // How many diagonal entries are of each kind. Positive and negative ones are real.
   Size positive_diagonal = 0;
   Size negative_diagonal = 0;

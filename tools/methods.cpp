@@ -11,9 +11,12 @@ namespace {
 void choose_solver(const Facts& facts, Choice& choice) {
   const bool positive = facts.positive_diagonal == facts.rows;
   const bool one_sign = positive || facts.negative_diagonal == facts.rows;
-  choice.solver = facts.hermitian && one_sign ? "cg" : "gmres";
+  choice.solver = facts.nearly_hermitian && one_sign ? "cg" : "gmres";
   choice.solver_reason = "A is " + symmetry_word(facts);
-  if (!facts.hermitian) {
+  if (!facts.hermitian && choice.solver == "cg") {
+    choice.solver_reason =
+        "A is symmetric or Hermitian but for rounding, with a diagonal of one sign";
+  } else if (!facts.hermitian) {
     if (facts.symmetric) choice.solver_reason += ", but not Hermitian";
   } else if (one_sign) {
     choice.solver_reason += positive ? " with a positive diagonal" : " with a negative diagonal";
@@ -52,7 +55,7 @@ Method make_method(const Choice& choice, const Stop& stop, const Callback& callb
 
 Size vectors_needed(const std::string& solver) {
   if (solver == "gmres") return Gmres{}.restart + 8;
-  return solver == "bicgstab" ? 11 : 8;
+  return solver == "bicgstab" ? 12 : 10;
 }
 
 }  // namespace rowan::cli

@@ -202,7 +202,7 @@ void print_messages(std::ostream& err, const SolveOptions& options, const SolveR
   err << "rowan: not converged: " << explain_failure(options, report) << '\n';
   if (options.out.empty()) return;
   err << "rowan: " << options.out << " was not written";
-  if (!report.written.empty()) err << "; the last iterate is in " << report.written;
+  if (!report.written.empty()) err << "; the x that it ended with is in " << report.written;
   err << '\n';
 }
 

@@ -59,6 +59,7 @@ TEST_F(Solve, ChoosesByTheValuesAndNotByTheBanner) {
   };
   EXPECT_EQ(choice("real", "2\n1\n1\n3\n"), "cg jacobi");
   EXPECT_EQ(choice("real", "-2\n1\n1\n-3\n"), "cg jacobi");
+  EXPECT_EQ(choice("real", "2\n1\n1.0000000000000002\n3\n"), "cg jacobi");
   EXPECT_EQ(choice("real", "2\n1\n1\n-3\n"), "gmres jacobi");
   EXPECT_EQ(choice("real", "4\n-1\n0\n4\n"), "gmres jacobi");
   EXPECT_EQ(choice("real", "0\n1\n1\n3\n"), "gmres none");
