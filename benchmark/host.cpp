@@ -4,11 +4,13 @@
 #include <cstdint>
 #include <cstdlib>
 #include <fstream>
+#include <numeric>
 #include <set>
 #include <string>
 #include <vector>
 
 #include "benchmark/parallel.hpp"
+#include "omp/prefetch.hpp"
 #include "rowan/array.hpp"
 
 #ifdef __linux__
@@ -64,7 +66,8 @@ Size last_level_cache(int threads) {
 double read_bandwidth(const Machine& machine, const Options& options) {
   constexpr Size streams = 4;
   const Size bytes = bytes_per_nonzero * benchmark_nonzeros(machine, options.scale);
-  const Size length = bytes / 8 / streams / machine.threads + 1;
+  constexpr Size line = 8;
+  const Size length = (bytes / 8 / streams / machine.threads / line + 1) * line;
   const auto words =
       Array<std::uint64_t>::uninitialized(machine.exec, length * streams * machine.threads);
   const auto share = [&](int t) { return words.data() + t * streams * length; };
@@ -75,8 +78,12 @@ double read_bandwidth(const Machine& machine, const Options& options) {
     on_each_thread(machine.threads, [&](int t) {
       const std::uint64_t* own = share(t);
       std::uint64_t sum = 0;
-      for (Size k = 0; k < length; ++k) {
-        for (Size stream = 0; stream < streams; ++stream) sum += own[stream * length + k];
+      for (Size k = 0; k < length; k += line) {
+        for (Size stream = 0; stream < streams; ++stream) {
+          const std::uint64_t* first = own + stream * length + k;
+          detail::omp::prefetch_after(first);  // as SpMV does, which would otherwise outrun this
+          sum = std::accumulate(first, first + line, sum);
+        }
       }
       sums[static_cast<std::size_t>(t)] = sum;
     });
