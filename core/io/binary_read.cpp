@@ -99,7 +99,7 @@ class Reader::PieceReader : public PipelineWorker {
   }
 
   void work() override {
-    fitting_ = job_.convert != nullptr ? job_.convert(stored_.data(), target(), count_) : count_;
+    fitting_ = job_.convert != nullptr ? job_.convert(buffer_.data(), target(), count_) : count_;
   }
 
   void commit() override {

@@ -30,11 +30,12 @@ Checksum::Checksum() : lanes_{prime1 + prime2, prime2, 0, ~prime1 + 1} {}
 void Checksum::add_stripes(std::string_view bytes) {
   // In registers: `bytes` could alias the members.
   auto [a, b, c, d] = lanes_;
-  for (; !bytes.empty(); bytes.remove_prefix(stripe_bytes)) {
-    a = mix(a, load<std::uint64_t>(bytes.data()));
-    b = mix(b, load<std::uint64_t>(bytes.data() + 8));
-    c = mix(c, load<std::uint64_t>(bytes.data() + 16));
-    d = mix(d, load<std::uint64_t>(bytes.data() + 24));
+  const char* const end = bytes.data() + bytes.size();
+  for (const char* p = bytes.data(); p != end; p += stripe_bytes) {
+    a = mix(a, load<std::uint64_t>(p));
+    b = mix(b, load<std::uint64_t>(p + 8));
+    c = mix(c, load<std::uint64_t>(p + 16));
+    d = mix(d, load<std::uint64_t>(p + 24));
   }
   lanes_ = {a, b, c, d};
 }

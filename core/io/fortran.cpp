@@ -33,6 +33,20 @@ bool is_one_word(std::string_view field) {
   return true;
 }
 
+/// Splits at blanks, and at a sign after an exponent's digits, which can only start a number.
+void split_numbers(std::string_view line, std::vector<std::string_view>& numbers) {
+  numbers.clear();
+  for (line = trimmed(line); !line.empty(); line = trimmed(line.substr(numbers.back().size()))) {
+    bool in_exponent = false;
+    std::size_t end = 1;
+    for (; end < line.size() && !is_blank(line[end]); ++end) {
+      if (in_exponent && is_digit(line[end - 1]) && (line[end] == '-' || line[end] == '+')) break;
+      in_exponent = in_exponent || is_exponent_letter(line[end]);
+    }
+    numbers.push_back(line.substr(0, end));
+  }
+}
+
 /// Takes the parts of a format from its front.
 class FormatScanner {
  public:
@@ -104,11 +118,12 @@ std::optional<Format> parse_format(std::string_view text) {
   return format;
 }
 
-void split_words(std::string_view line, std::vector<std::string_view>& words) {
-  words.clear();
+std::vector<std::string_view> words_of(std::string_view line) {
+  std::vector<std::string_view> words;
   for (line = trimmed(line); !line.empty(); line = trimmed(line.substr(words.back().size()))) {
     words.emplace_back(line.begin(), std::find_if(line.begin(), line.end(), is_blank));
   }
+  return words;
 }
 
 std::optional<Size> parse_integer(std::string_view word) {
@@ -160,8 +175,8 @@ void ListReader::read_line() {
   next_ = 0;
 
   if (!cut_columns(line, needed)) {
-    // Programs in other languages often miss the widths that they declare, but leave blanks.
-    split_words(line, words_);
+    // Programs in other languages often miss the widths that they declare.
+    split_numbers(line, words_);
     if (words_.size() == needed && std::none_of(words_.begin(), words_.end(), [](auto word) {
           return is_exponent_letter(word.back());
         })) {

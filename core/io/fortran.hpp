@@ -26,7 +26,7 @@ struct Format {
 std::optional<Format> parse_format(std::string_view text);
 
 /// The parts of a line that blanks separate.
-void split_words(std::string_view line, std::vector<std::string_view>& words);
+std::vector<std::string_view> words_of(std::string_view line);
 
 /// All of `word` as a whole number with an optional sign, or nothing.
 std::optional<Size> parse_integer(std::string_view word);

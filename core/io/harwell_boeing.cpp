@@ -18,14 +18,9 @@ namespace {
 
 using fortran::Format;
 using fortran::ListReader;
+using fortran::words_of;
 
 constexpr std::size_t entries_per_batch = std::size_t{1} << 15;
-
-std::vector<std::string_view> words_of(std::string_view line) {
-  std::vector<std::string_view> words;
-  fortran::split_words(line, words);
-  return words;
-}
 
 /// The outermost parentheses of a line, each with its contents.
 std::vector<std::string_view> groups_of(std::string_view line) {
@@ -33,9 +28,12 @@ std::vector<std::string_view> groups_of(std::string_view line) {
   std::size_t start = 0;
   int depth = 0;
   for (std::size_t k = 0; k < line.size(); ++k) {
-    if (line[k] == '(' && depth++ == 0) start = k;
-    if (line[k] == ')' && depth > 0 && --depth == 0) {
-      groups.push_back(line.substr(start, k + 1 - start));
+    if (line[k] == '(') {
+      if (depth == 0) start = k;
+      ++depth;
+    } else if (line[k] == ')' && depth > 0) {
+      if (depth == 1) groups.push_back(line.substr(start, k + 1 - start));
+      --depth;
     }
   }
   return groups;

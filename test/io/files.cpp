@@ -38,6 +38,8 @@ void FileTest::TearDown() {
 }
 
 std::string FileTest::file(const std::string& bytes, const std::string& name) const {
+  // Some file systems flush a file that is truncated and written again.
+  fs::remove(native(path(name)));
   std::ofstream(native(path(name)), std::ios::binary) << bytes;
   return path(name);
 }

@@ -95,7 +95,8 @@ TEST_F(HarwellBoeing, ReadsTheFormsThatFilesComeIn) {
 TEST_F(HarwellBoeing, ReadsValuesThatAreNarrowerThanTheirFormat) {
   EXPECT_EQ(values(triangle("RUA", "(3E10.2)", "  1.0E+00 -2.0E+00 -3.0E+00\n")),
             (std::vector<double>{1, 0, -2, -3}));
-  expect_error(triangle("RUA", "(3E10.2)", " 1.00E+00-2.00E+00 3.00E+00\n"), 7, "not a number");
+  EXPECT_EQ(values(triangle("RUA", "(3E10.2)", " 1.00E+00-2.50E-01-3.00E+00\n")),
+            (std::vector<double>{1, 0, -0.25, -3}));
 }
 
 TEST_F(HarwellBoeing, ExpandsEachSymmetry) {
