@@ -45,7 +45,7 @@ struct Wrapped {
   Wrapped() = default;
 
   template <std::integral Length>
-  Wrapped(T* data, Length length) : data(data), size(static_cast<Size>(length)) {}
+  Wrapped(T* first, Length length) : data(first), size(static_cast<Size>(length)) {}
 
   template <class Range>
     requires std::is_convertible_v<Range&, std::span<T>>
