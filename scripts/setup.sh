@@ -103,7 +103,9 @@ find_omp_for_clang() {
 need_wine() {
   need wine wine /usr/lib/wine/wine64 wine64 /usr/src/googletest googletest \
     x86_64-w64-mingw32-g++-posix g++-mingw-w64-x86-64-posix
-  export WINEPREFIX=$cache/wine WINEDEBUG=-all WINEDLLOVERRIDES='mscoree,mshtml='
+  export WINEPREFIX=$cache/wine WINEDEBUG=-all WINEDLLOVERRIDES='mscoree,mshtml,winedbg.exe='
+  # Threads that spin between regions make the tests crawl on a busy machine.
+  export OMP_WAIT_POLICY=passive
   # Wine reads file names in the locale's encoding.
   export LC_ALL=C.UTF-8
   if [[ ! -f $WINEPREFIX/ready ]]; then
@@ -135,5 +137,7 @@ need_clang_cl() {
     say "building clang-cl's sysroot in $WIN_SYSROOT"
     bash cmake/windows/make_sysroot.sh "$WIN_SYSROOT"
     echo "$stamp" > "$WIN_SYSROOT/stamp"
+    # Ninja does not know that programs depend on the sysroot.
+    rm -f build/wine-clang-cl*/bin/*
   fi
 }
