@@ -137,7 +137,5 @@ need_clang_cl() {
     say "building clang-cl's sysroot in $WIN_SYSROOT"
     bash cmake/windows/make_sysroot.sh "$WIN_SYSROOT"
     echo "$stamp" > "$WIN_SYSROOT/stamp"
-    # Ninja does not know that programs depend on the sysroot.
-    rm -f build/wine-clang-cl*/bin/*
   fi
 }
