@@ -22,12 +22,13 @@ build() {
 
 # run_tests <preset> [<CTest option>...]
 run_tests() {
-  local preset=$1 results=$PWD/build/results/$1 status=0
+  local preset=$1 results=$PWD/build/results/$1 status=0 drive=""
   shift
+  [[ $preset != wine-* ]] || drive=Z:
   rm -rf "$results"
   mkdir -p "$results"
-  GTEST_OUTPUT=xml:$results/ ctest --test-dir "build/$preset" --output-on-failure --no-tests=error \
-    --output-junit "$results/ctest.xml" "$@" || status=$?
+  GTEST_OUTPUT=xml:$drive$results/ ctest --test-dir "build/$preset" --output-on-failure \
+    --no-tests=error --output-junit "$results/ctest.xml" "$@" || status=$?
   if have python3; then python3 scripts/tally.py "$results" "$preset" || status=1; fi
   return "$status"
 }

@@ -128,10 +128,11 @@ start_wine() {
 }
 
 need_clang_cl() {
-  need clang-cl-19 clang-tools-19 lld-link-19 lld-19 dpkg-source dpkg-dev xz xz-utils
+  need clang-cl-19 clang-tools-19 lld-link-19 lld-19 dpkg-source dpkg-dev xz xz-utils \
+    /usr/include/fast_float libfast-float-dev
   export WIN_SYSROOT=$cache/clang-cl
   local stamp
-  stamp=$(cat cmake/windows/{make_sysroot.sh,startup.cpp,charconv} | cksum)
+  stamp=$(cat cmake/windows/{make_sysroot.sh,*.cpp,charconv} | cksum)
   have micromamba && stamp+=" with OpenMP"
   if [[ $(cat "$WIN_SYSROOT/stamp" 2> /dev/null) != "$stamp" ]]; then
     say "building clang-cl's sysroot in $WIN_SYSROOT"
