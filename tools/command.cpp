@@ -47,8 +47,10 @@ void add_memory_limit(CLI::App& command, Size& limit) {
       "Such as 500M or 16G [the machine's memory]");
 }
 
-constexpr const char* input_help = "A Matrix Market file, plain or gzipped";
-constexpr const char* output_help = "The Matrix Market file to write, gzipped if it ends in .gz";
+constexpr const char* input_help =
+    "A Matrix Market, Harwell-Boeing or .rowan file, plain or gzipped";
+constexpr const char* output_help =
+    "The file to write: binary for .rowan, else Matrix Market; gzipped for .gz";
 
 CLI::App& declare(CLI::App& app, InfoOptions& options) {
   CLI::App& command = *app.add_subcommand("info", "Describe a matrix");

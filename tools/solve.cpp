@@ -6,6 +6,7 @@
 
 #include "rowan/error.hpp"
 #include "tools/format.hpp"
+#include "tools/output.hpp"
 #include "tools/solve_report.hpp"
 #include "tools/system.hpp"
 
@@ -180,7 +181,11 @@ class Job {
     if (!converged && !names_plain_file(options_.out)) return;
     const std::string path = converged ? options_.out : unconverged_path(options_.out);
     progress_.show("writing x");
-    write_matrix_market(path, x);
+    if (names_binary(path)) {
+      write_binary(path, x);
+    } else {
+      write_matrix_market(path, x);
+    }
     report_.written = path;
   }
 

@@ -1,5 +1,6 @@
 #include <cmath>
 #include <csignal>
+#include <fstream>
 #include <sstream>
 
 #include "test/tools/harness.hpp"
@@ -66,6 +67,14 @@ TEST_F(Solve, ChoosesByTheValuesAndNotByTheBanner) {
   EXPECT_EQ(choice("real", "1e-320\n1\n2\n3\n"), "gmres none");
   EXPECT_EQ(choice("complex", "2 0\n0 1\n0 -1\n3 0\n"), "cg jacobi");
   EXPECT_EQ(choice("complex", "2 0\n0 1\n0 1\n3 0\n"), "gmres jacobi");
+}
+
+TEST_F(Solve, WritesTheBinaryFormatIfTheNameAsksForIt) {
+  ASSERT_EQ(command({"solve", matrix("a.mtx", diagonal), "--out", path("x.rowan")}).status, 0);
+  std::string start(2, ' ');
+  std::ifstream(path("x.rowan"), std::ios::binary).read(start.data(), 2);
+  EXPECT_NE(start, "%%");
+  EXPECT_NEAR(read_dense<double>(reference(), path("x.rowan")).to_vector().at(2), 1, 1e-12);
 }
 
 TEST_F(Solve, SaysThatItChoseThePreconditionerOfANamedSolver) {
