@@ -1,13 +1,11 @@
 #include "tools/system.hpp"
 
-#include <algorithm>
 #include <atomic>
 #include <csignal>
 #include <filesystem>
-#include <fstream>
-#include <limits>
 #include <system_error>
 
+#include "core/io/system.hpp"
 #include "rowan/error.hpp"
 #include "tools/format.hpp"
 
@@ -33,23 +31,6 @@ void on_interrupt(int /*signal*/) {
   std::signal(SIGINT, SIG_DFL);
 }
 
-Size machine_memory() {
-  Size bytes = std::numeric_limits<Size>::max();
-#ifdef _WIN32
-  MEMORYSTATUSEX status{};
-  status.dwLength = sizeof(status);
-  if (GlobalMemoryStatusEx(&status)) bytes = static_cast<Size>(status.ullTotalPhys);
-#else
-  if (const Size pages = sysconf(_SC_PHYS_PAGES); pages > 0) bytes = pages * sysconf(_SC_PAGESIZE);
-  for (const char* file :
-       {"/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes"}) {
-    Size share = 0;
-    if (std::ifstream(file) >> share && share > 0) bytes = std::min(bytes, share);
-  }
-#endif
-  return bytes;
-}
-
 fs::path native(const std::string& path) {
 #ifdef _WIN32
   return std::u8string(path.begin(), path.end());
@@ -72,7 +53,7 @@ InterruptGuard::~InterruptGuard() {
 bool InterruptGuard::interrupted() { return interrupt_flag; }
 
 void check_memory(const std::string& what, double bytes, Size limit) {
-  const auto available = static_cast<double>(limit > 0 ? limit : machine_memory());
+  const auto available = static_cast<double>(limit > 0 ? limit : detail::machine_memory());
   if (bytes <= available) return;
   throw AllocationError(what + " needs about " + byte_size(bytes) +
                         ", which is above the memory limit of " + byte_size(available) +

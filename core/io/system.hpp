@@ -25,6 +25,6 @@ File open_file(const std::filesystem::path& path, const char* mode);
 [[noreturn]] void throw_errno(const std::string& path, const char* action);
 
 /// The physical memory in bytes, or a container's share of it.
-Size machine_memory();
+ROWAN_API Size machine_memory();
 
 }  // namespace rowan::detail
