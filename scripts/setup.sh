@@ -57,7 +57,8 @@ want() {
 need_build_tools() {
   need "${CXX:-c++}" g++ cmake cmake ninja ninja-build
   want '<zlib.h>' zlib1g-dev '<CLI/CLI.hpp>' libcli11-dev '<nlohmann/json.hpp>' nlohmann-json3-dev \
-    '<gtest/gtest.h>' libgtest-dev '<eigen3/Eigen/Core>' libeigen3-dev python3 python3
+    '<gtest/gtest.h>' libgtest-dev '<eigen3/Eigen/Core>' libeigen3-dev python3 python3 \
+    pkg-config pkg-config
 }
 
 # Puts the versions in requirements.txt first on the PATH.

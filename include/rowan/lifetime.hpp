@@ -24,7 +24,7 @@ class Shared : public std::shared_ptr<T> {
   Shared() = default;
   Shared(std::shared_ptr<T> pointer) : std::shared_ptr<T>(std::move(pointer)) {}
   Shared(const Shared&) = default;
-  Shared(Shared&& other) noexcept : Shared(std::as_const(other)) {}
+  Shared(Shared&& other) noexcept : Shared(std::as_const(other)) {}  // NOLINT(performance-move-*)
   Shared& operator=(const Shared&) = default;
   Shared& operator=(Shared&& other) noexcept {
     *this = std::as_const(other);

@@ -153,7 +153,8 @@ def test_cublas_is_taken_from_cublas_path_or_reported(cmake: Configure, tmp_path
     apart = add_cublas(tmp_path / "apart", major, major)
     output = cmake(f"-DCMAKE_CUDA_COMPILER={cached('CMAKE_CUDA_COMPILER')}", CUBLAS_PATH=str(apart))
     assert f"cuSPARSE, cuBLAS yes ({apart}/lib64/libcublas.so)" in output
-    assert f"{apart}/include" in (tmp_path / "build/build.ninja").read_text()
+    cache = (tmp_path / "build/CMakeCache.txt").read_text()
+    assert f"ROWAN_cublas_INCLUDE_DIR:PATH={apart}/include" in cache
 
     assert "lacks cusparse: install them there" in cmake("-DCUDA_cusparse_LIBRARY=OFF")
     assert "ROWAN_CUDA_VENDOR is ON, but" in cmake("-DROWAN_CUDA_VENDOR=ON", fails=True)

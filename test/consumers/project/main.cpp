@@ -2,6 +2,7 @@
 #include <cmath>
 #include <cstdio>
 #include <functional>
+#include <optional>
 #include <rowan/rowan.hpp>
 #include <string>
 
@@ -23,14 +24,16 @@ bool solves(const rowan::Executor& exec) {
 }
 
 bool report(const std::string& name, const std::function<rowan::Executor()>& make) {
+  std::optional<rowan::Executor> exec;
   try {
-    if (!solves(make())) return false;
+    exec = make();
   } catch (const rowan::UnsupportedError&) {
     return true;
   } catch (const rowan::DeviceError&) {
     // The backend is linked and runs, but this machine has no GPU.
     if (name != "cuda") return false;
   }
+  if (exec && !solves(*exec)) return false;
   std::printf(" %s", name.c_str());
   return true;
 }
