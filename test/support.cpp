@@ -43,7 +43,7 @@ bool cuda_required() {
 std::optional<std::string> shared_folder(const std::string& name) {
   const char* setting = std::getenv("ROWAN_SHARED_DATA_DIR");
   const std::string root = setting != nullptr ? setting : ROWAN_SHARED_DATA_DIR;
-  const std::string folder = root + "/" + name;
+  std::string folder = root + "/" + name;
   if (!std::filesystem::is_directory(folder)) return std::nullopt;
   return folder;
 }
