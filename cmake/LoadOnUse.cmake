@@ -21,6 +21,7 @@ function(rowan_load_on_use target source name imported)
     target_link_libraries(${target} PRIVATE ${CMAKE_DL_LIBS})
     # Its headers may lie apart from the toolkit's, and must then come first.
     get_property(includes TARGET ${imported} PROPERTY INTERFACE_INCLUDE_DIRECTORIES)
+    list(REMOVE_ITEM includes "" ${CMAKE_CXX_IMPLICIT_INCLUDE_DIRECTORIES})
     if(includes)
       list(GET includes 0 first)
       set_property(SOURCE ${source} APPEND PROPERTY INCLUDE_DIRECTORIES "${first}")

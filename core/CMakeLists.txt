@@ -10,6 +10,7 @@ rowan_add_library(core SOURCES
   algebra/select.cpp
   algebra/spgemm.cpp
   algebra/unite.cpp
+  auto/auto.cpp
   base/array.cpp
   base/context.cpp
   base/executor.cpp
@@ -19,9 +20,17 @@ rowan_add_library(core SOURCES
   base/linop.cpp
   base/operands.cpp
   base/primitives.cpp
+  cholesky/cholesky.cpp
   compose/block.cpp
   compose/chain.cpp
+  config/describe.cpp
+  config/json.cpp
+  config/options.cpp
+  config/parse.cpp
+  factorization/fixed_point.cpp
+  factorization/ilu.cpp
   kernels/table.cpp
+  lu/lu.cpp
   matrix/assembly.cpp
   matrix/bsr.cpp
   matrix/convert.cpp
@@ -47,28 +56,63 @@ rowan_add_library(core SOURCES
   optimize/jagged.cpp
   optimize/rows_apart.cpp
   optimize/tiles.cpp
+  preconditioner/block_jacobi.cpp
   preconditioner/custom.cpp
+  preconditioner/gauss_seidel.cpp
+  preconditioner/isai.cpp
   preconditioner/jacobi.cpp
   problems/diffusion.cpp
   problems/elasticity.cpp
   problems/grid.cpp
+  reorder/levels.cpp
+  reorder/libraries.cpp
+  reorder/ordering.cpp
+  reorder/wrappers.cpp
+  solver/bicg.cpp
   solver/bicgstab.cpp
   solver/cg.cpp
+  solver/cgs.cpp
+  solver/chebyshev.cpp
+  solver/entries.cpp
   solver/fast_copy.cpp
+  solver/fcg.cpp
+  solver/gcr.cpp
   solver/gmres.cpp
+  solver/idr.cpp
   solver/krylov.cpp
+  solver/lsmr.cpp
   solver/method.cpp
+  solver/minres.cpp
+  solver/node.cpp
+  solver/null_space.cpp
+  solver/pipelined_cg.cpp
+  solver/precision.cpp
   solver/queued_engine.cpp
+  solver/refinement.cpp
   solver/replay.cpp
   solver/result.cpp
   solver/solver.cpp
+  solver/vectors.cpp
   solver/watch.cpp
 )
 # These only check operands and launch kernels.
 rowan_optimize_less(rowan_core 1 "^(algebra|compose|matrix|optimize)/" "matrix/(assembly|gemm)")
+rowan_optimize_less(rowan_core 1 "^(auto|config|preconditioner|solver)/"
+                    "solver/(bicgstab|cg|gmres|queued_engine|watch)\\.")
+rowan_optimize_less(rowan_core 2 "^(cholesky|factorization|lu|reorder)/")
 add_subdirectory(io)
 target_link_libraries(rowan_core PRIVATE Threads::Threads)
 if(ROWAN_HAVE_ZLIB)
   target_link_libraries(rowan_core PRIVATE ZLIB::ZLIB)
   target_compile_definitions(rowan_core PRIVATE ROWAN_HAVE_ZLIB)
+endif()
+if(ROWAN_HAVE_AMD)
+  rowan_load_on_use(rowan_core reorder/libraries.cpp AMD RowanAmd::amd ${RowanAmd_LIBRARIES})
+endif()
+if(ROWAN_HAVE_METIS)
+  rowan_load_on_use(rowan_core reorder/libraries.cpp METIS RowanMetis::metis ${RowanMetis_LIBRARIES})
+endif()
+if(ROWAN_HAVE_JSON)
+  target_link_libraries(rowan_core PRIVATE $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
+  set_property(SOURCE config/parse.cpp APPEND PROPERTY COMPILE_DEFINITIONS ROWAN_HAVE_JSON)
 endif()

@@ -58,7 +58,7 @@ need_build_tools() {
   need "${CXX:-c++}" g++ cmake cmake ninja ninja-build
   want '<zlib.h>' zlib1g-dev '<CLI/CLI.hpp>' libcli11-dev '<nlohmann/json.hpp>' nlohmann-json3-dev \
     '<gtest/gtest.h>' libgtest-dev '<eigen3/Eigen/Core>' libeigen3-dev python3 python3 \
-    pkg-config pkg-config
+    pkg-config pkg-config '<suitesparse/amd.h>' libsuitesparse-dev '<metis.h>' libmetis-dev
   # OpenBLAS's OpenMP variant shares the executor's threads; libopenblas-dev alone brings the
   # variant with a pool of its own. One that is installed already is left as it is.
   want '<openblas_config.h>' libopenblas-openmp-dev

@@ -30,11 +30,35 @@ struct BandKernels;
 struct JaggedKernels;
 struct TileKernels;
 
-using Families =
+using BasicFamilies =
     List<DenseKernels, CsrKernels, JacobiKernels, KrylovKernels, CgKernels, BicgstabKernels,
          GmresKernels, PrimitiveKernels, ConvertKernels, SellKernels, SliceKernels, HybridKernels,
          StructureKernels, AlgebraKernels, CooKernels, DiagonalKernels, GemmKernels, SpgemmKernels,
          BsrKernels, PatternKernels, OptimizeKernels, BandKernels, JaggedKernels>;
+
+// Methods that need nothing but products and sweeps.
+using RecurrenceFamilies = List<>;
+
+// Methods that need an adjoint, a spectrum or a null space.
+using DriverFamilies = List<>;
+
+// Block Jacobi, Gauss-Seidel and approximate inverses.
+using RelaxationFamilies = List<>;
+
+// Incomplete factors and substitution.
+using FactorFamilies = List<>;
+
+// Supernodal Cholesky.
+using CholeskyFamilies = List<>;
+
+// LU.
+using LuFamilies = List<>;
+
+// Scaling, and what `Auto` looks at.
+using ChoiceFamilies = List<>;
+
+using Families = Join<BasicFamilies, RecurrenceFamilies, DriverFamilies, RelaxationFamilies,
+                      FactorFamilies, CholeskyFamilies, LuFamilies, ChoiceFamilies>;
 
 /// With those that only a backend on the host can have.
 using HostFamilies = Join<Families, List<TileKernels>>;

@@ -21,7 +21,7 @@ void call_body(Context& context, const void* kernel, const void* /*closure*/) {
 
 template <class Backend, class... Kernel>
 std::vector<KernelEntry> entries_for(List<Kernel...> /*kernels*/) {
-  return {KernelEntry{&call_body<Backend, Kernel>}...};
+  return {KernelEntry{&call_body<Backend, Kernel>, nullptr, &typeid(Kernel)}...};
 }
 
 template <class Backend, class Family>

@@ -7,6 +7,7 @@
 
 #include <array>
 #include <cstddef>
+#include <typeinfo>
 #include <vector>
 
 #include "core/kernels/list.hpp"
@@ -19,11 +20,13 @@ struct KernelEntry {
   void (*call)(Context& context, const void* kernel, const void* closure) = nullptr;
   /// The user's function, for a replaced kernel.
   const void* closure = nullptr;
+  /// The kernel's struct, which names it in a profile.
+  const std::type_info* type = nullptr;
 };
 
 class KernelTable {
  public:
-  static constexpr std::size_t max_families = 64;
+  static constexpr std::size_t max_families = 96;
 
   /// Throws Error if the id is taken.
   ROWAN_API void add_family(std::size_t id, std::vector<KernelEntry> entries);
@@ -46,7 +49,15 @@ class KernelTable {
 
   template <class Kernel>
   void replace(KernelEntry entry) {
+    entry.type = &typeid(Kernel);
     const_cast<KernelEntry&>(find<Kernel>()) = entry;
+  }
+
+  template <class Visit>
+  void for_each_entry(const Visit& visit) {
+    for (std::vector<KernelEntry>& family : families_) {
+      for (KernelEntry& entry : family) visit(entry);
+    }
   }
 
  private:

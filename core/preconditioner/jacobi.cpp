@@ -4,12 +4,12 @@
 #include <utility>
 
 #include "core/base/array.hpp"
-#include "core/base/instantiate.hpp"
 #include "core/base/message.hpp"
 #include "core/base/operands.hpp"
 #include "core/matrix/dense.hpp"
 #include "core/solver/method.hpp"
 #include "rowan/error.hpp"
+#include "rowan/preconditioner.hpp"
 
 namespace rowan::detail {
 namespace {
@@ -72,9 +72,6 @@ std::unique_ptr<Prepared<V>> prepare(const Jacobi& /*options*/, const System<V>&
   return std::make_unique<JacobiMethod<V>>(system, path);
 }
 
-#define ROWAN_INSTANTIATE(V)                                                        \
-  template std::unique_ptr<Prepared<V>> prepare<V>(const Jacobi&, const System<V>&, \
-                                                   const std::string&);
-ROWAN_FOR_EACH_VALUE(ROWAN_INSTANTIATE)
+ROWAN_INSTANTIATE_METHOD(Jacobi)
 
 }  // namespace rowan::detail

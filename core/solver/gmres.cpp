@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "core/base/array.hpp"
-#include "core/base/instantiate.hpp"
 #include "core/base/message.hpp"
 #include "core/solver/krylov.hpp"
 #include "rowan/error.hpp"
@@ -11,8 +10,8 @@
 namespace rowan::detail {
 
 template <class V>
-std::unique_ptr<Iterative<V>> prepare(const Gmres& options, const System<V>& system,
-                                      const std::string& path) {
+std::unique_ptr<Prepared<V>> prepare(const Gmres& options, const System<V>& system,
+                                     const std::string& path) {
   if (options.restart < 1) throw ArgumentError(message(path, ": restart must be at least 1"));
   // A cycle is never longer than the space has dimensions or the solve has iterations.
   const Size longest = (std::min)(system.a.rows(), options.stop.max_iterations.value_or(INT64_MAX));
@@ -21,9 +20,6 @@ std::unique_ptr<Iterative<V>> prepare(const Gmres& options, const System<V>& sys
   return prepare_krylov(options, system, path, gmres::Iteration<Plain<V>>{restart});
 }
 
-#define ROWAN_INSTANTIATE(V)                                                        \
-  template std::unique_ptr<Iterative<V>> prepare<V>(const Gmres&, const System<V>&, \
-                                                    const std::string&);
-ROWAN_FOR_EACH_VALUE(ROWAN_INSTANTIATE)
+ROWAN_INSTANTIATE_METHOD(Gmres)
 
 }  // namespace rowan::detail

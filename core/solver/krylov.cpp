@@ -28,7 +28,7 @@ bool wants_restart(const Monitor& column) {
 
 /// The solver of a method that has no iteration of its own.
 template <class V>
-class Refinement final : public KrylovSolver<V> {
+class Refined final : public KrylovSolver<V> {
  public:
   using KrylovSolver<V>::KrylovSolver;
 
@@ -38,6 +38,16 @@ class Refinement final : public KrylovSolver<V> {
   }
 
   bool is_linear() const override { return !this->engine().workspace().varies; }
+
+  std::shared_ptr<Operator<V>> adjoint() override {
+    Prepared<V>* method = this->engine().preconditioner();
+    return method == nullptr ? nullptr : method->adjoint();
+  }
+
+  Description describe() const override {
+    const Prepared<V>* method = this->engine().preconditioner();
+    return method == nullptr ? Description{} : method->describe();
+  }
 
  private:
   Needs needs() override { return {}; }
@@ -162,15 +172,19 @@ void KrylovSolver<V>::judge(const Dense<const V>& b) {
 
 template <class V>
 std::unique_ptr<Iterative<V>> refinement(std::unique_ptr<Prepared<V>> method,
-                                         const System<V>& system) {
-  Watch watch({}, {}, system.exec, system.a.rows(), is_single<V>, "");
-  return std::make_unique<Refinement<V>>(system, std::move(method), std::move(watch), false);
+                                         const System<V>& system, const Stop& stop,
+                                         const std::string& path) {
+  Watch watch(stop, {}, system.exec, system.a.rows(), is_single<V>, path);
+  const Method options = method == nullptr ? Method() : method->method();
+  auto solver = std::make_unique<Refined<V>>(system, std::move(method), std::move(watch), false);
+  solver->set_method(options);
+  return solver;
 }
 
-#define ROWAN_INSTANTIATE(V)                                                         \
-  template class KrylovSolver<V>;                                                    \
-  template std::unique_ptr<Iterative<V>> refinement<V>(std::unique_ptr<Prepared<V>>, \
-                                                       const System<V>&);
+#define ROWAN_INSTANTIATE(V)                            \
+  template class KrylovSolver<V>;                       \
+  template std::unique_ptr<Iterative<V>> refinement<V>( \
+      std::unique_ptr<Prepared<V>>, const System<V>&, const Stop&, const std::string&);
 ROWAN_FOR_EACH_VALUE(ROWAN_INSTANTIATE)
 
 }  // namespace rowan::detail

@@ -22,6 +22,9 @@ class KrylovSolver : public Iterative<V> {
   void apply(const Dense<const V>& b, const Dense<V>& x) override;
   void update(const System<V>& system, const UpdateOptions& options) override;
   bool is_linear() const override { return false; }
+  Description describe() const override {
+    return {{}, {{"preconditioner", engine_.preconditioner()}}};
+  }
 
  protected:
   QueuedEngine<V>& engine() { return engine_; }

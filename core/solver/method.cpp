@@ -6,21 +6,12 @@
 #include "core/base/instantiate.hpp"
 #include "core/base/message.hpp"
 #include "core/kernels/number.hpp"
+#include "core/solver/node.hpp"
 #include "rowan/error.hpp"
 
 namespace rowan {
 namespace detail {
 namespace {
-
-std::string name_of(const Cg& /*options*/) { return "cg"; }
-std::string name_of(const Bicgstab& /*options*/) { return "bicgstab"; }
-std::string name_of(const Gmres& /*options*/) { return "gmres"; }
-std::string name_of(const Jacobi& /*options*/) { return "jacobi"; }
-
-template <class V>
-std::string name_of(const Custom<V>& options) {
-  return options.name;
-}
 
 template <class V>
 std::string type_name() {
@@ -37,24 +28,23 @@ std::unique_ptr<Prepared<V>> prepare(const Custom<W>& /*options*/, const System<
                               type_name<V>()));
 }
 
-template <class Options>
-std::shared_ptr<const MethodNode> node_of(Options options) {
-  return std::make_shared<const MethodNode>(MethodNode{std::move(options)});
-}
-
 }  // namespace
 
 template <class V>
 std::unique_ptr<Prepared<V>> prepare(const Method& method, const System<V>& system,
                                      const std::string& parent) {
   const std::shared_ptr<const MethodNode>& node = Access::impl(method);
+  if (system.a.rows() != system.a.cols() && options_of<Lsmr>(method) == nullptr &&
+      options_of<Auto>(method) == nullptr) {
+    throw DimensionError(message(parent.empty() ? "setup" : parent, ": the matrix is ",
+                                 shape_of(system.a), ", but must be square; Lsmr takes any shape"));
+  }
   if (node == nullptr) return nullptr;
-  return std::visit(
-      [&](const auto& options) -> std::unique_ptr<Prepared<V>> {
-        const std::string name = name_of(options);
-        return prepare<V>(options, system, parent.empty() ? name : parent + "." + name);
-      },
-      node->options);
+  const std::string path = parent.empty() ? name_of(method) : parent + "." + name_of(method);
+  std::unique_ptr<Prepared<V>> prepared = std::visit(
+      [&](const auto& options) { return prepare<V>(options, system, path); }, node->options);
+  prepared->set_method(method);
+  return prepared;
 }
 
 template <class V>
@@ -64,16 +54,10 @@ Method ready_method(const LinOp<V>& op) {
 
 }  // namespace detail
 
-Method::Method(const Cg& options) : impl_(detail::node_of(options)) {}
-Method::Method(const Bicgstab& options) : impl_(detail::node_of(options)) {}
-Method::Method(const Gmres& options) : impl_(detail::node_of(options)) {}
-Method::Method(const Jacobi& options) : impl_(detail::node_of(options)) {}
-
 template <class V>
 Method custom(std::string name, std::function<LinOp<V>(const LinOp<V>&)> build) {
   if (!build) throw ArgumentError(detail::message("custom: the function of ", name, " is empty"));
-  return detail::Access::make<Method>(
-      detail::node_of(detail::Custom<V>{std::move(name), std::move(build)}));
+  return detail::method_of(detail::Custom<V>{std::move(name), std::move(build)});
 }
 
 #define ROWAN_INSTANTIATE(V)                                        \

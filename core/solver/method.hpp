@@ -1,15 +1,14 @@
 // From a tree of options to a tree of operators.
 #pragma once
 
-#include <complex>
 #include <functional>
 #include <memory>
 #include <string>
-#include <variant>
 
+#include "core/base/instantiate.hpp"
 #include "core/base/linop.hpp"
+#include "core/solver/description.hpp"
 #include "rowan/krylov.hpp"
-#include "rowan/preconditioner.hpp"
 
 namespace rowan::detail {
 
@@ -20,13 +19,8 @@ struct Custom {
   std::function<LinOp<V>(const LinOp<V>&)> build;
 };
 
-struct MethodNode {
-  std::variant<Cg, Bicgstab, Gmres, Jacobi, Custom<float>, Custom<double>,
-               Custom<std::complex<float>>, Custom<std::complex<double>>>
-      options;
-};
-
-/// What a method is set up for. Both are square, of one size, and in one memory space.
+/// What a method is set up for. Both lie in one memory space. They are square and of one size,
+/// but for `Lsmr` and `Auto`.
 template <class V>
 struct System {
   LinOp<V> a;
@@ -41,12 +35,13 @@ struct System {
   System inner() const { return {p, p, exec, true}; }
 };
 
-/// A method that is set up. As an operator it approximates the inverse of the system's A.
+/// A method that is set up. As an operator it approximates the inverse of the system's A. What
+/// its `adjoint` returns serves until the next `update`.
 template <class V>
-class Prepared : public Operator<V> {
+class Prepared : public Operator<V>, public Described {
  public:
   explicit Prepared(const System<V>& system)
-      : Operator<V>(system.exec, system.a.rows(), system.a.cols()) {}
+      : Operator<V>(system.exec, system.a.cols(), system.a.rows()) {}
 
   /// Takes new values. If it throws, the method stays as it was.
   virtual void update(const System<V>& system, const UpdateOptions& options) = 0;
@@ -72,26 +67,120 @@ template <class V>
 std::unique_ptr<Prepared<V>> prepare(const Method& method, const System<V>& system,
                                      const std::string& parent);
 
-// Each built-in method defines its own overload. `path` names the method in error messages.
+// Each built-in method defines its own overload, for the four value types. `path` names the method
+// in error messages.
 template <class V>
-std::unique_ptr<Iterative<V>> prepare(const Cg& options, const System<V>& system,
-                                      const std::string& path);
+std::unique_ptr<Prepared<V>> prepare(const Cg& options, const System<V>& system,
+                                     const std::string& path);
 template <class V>
-std::unique_ptr<Iterative<V>> prepare(const Bicgstab& options, const System<V>& system,
-                                      const std::string& path);
+std::unique_ptr<Prepared<V>> prepare(const Fcg& options, const System<V>& system,
+                                     const std::string& path);
 template <class V>
-std::unique_ptr<Iterative<V>> prepare(const Gmres& options, const System<V>& system,
-                                      const std::string& path);
+std::unique_ptr<Prepared<V>> prepare(const PipelinedCg& options, const System<V>& system,
+                                     const std::string& path);
+template <class V>
+std::unique_ptr<Prepared<V>> prepare(const Minres& options, const System<V>& system,
+                                     const std::string& path);
+template <class V>
+std::unique_ptr<Prepared<V>> prepare(const Bicg& options, const System<V>& system,
+                                     const std::string& path);
+template <class V>
+std::unique_ptr<Prepared<V>> prepare(const Cgs& options, const System<V>& system,
+                                     const std::string& path);
+template <class V>
+std::unique_ptr<Prepared<V>> prepare(const Bicgstab& options, const System<V>& system,
+                                     const std::string& path);
+template <class V>
+std::unique_ptr<Prepared<V>> prepare(const Idr& options, const System<V>& system,
+                                     const std::string& path);
+template <class V>
+std::unique_ptr<Prepared<V>> prepare(const Gcr& options, const System<V>& system,
+                                     const std::string& path);
+template <class V>
+std::unique_ptr<Prepared<V>> prepare(const Gmres& options, const System<V>& system,
+                                     const std::string& path);
+template <class V>
+std::unique_ptr<Prepared<V>> prepare(const Chebyshev& options, const System<V>& system,
+                                     const std::string& path);
+template <class V>
+std::unique_ptr<Prepared<V>> prepare(const Refinement& options, const System<V>& system,
+                                     const std::string& path);
+template <class V>
+std::unique_ptr<Prepared<V>> prepare(const Lsmr& options, const System<V>& system,
+                                     const std::string& path);
 template <class V>
 std::unique_ptr<Prepared<V>> prepare(const Jacobi& options, const System<V>& system,
+                                     const std::string& path);
+template <class V>
+std::unique_ptr<Prepared<V>> prepare(const BlockJacobi& options, const System<V>& system,
+                                     const std::string& path);
+template <class V>
+std::unique_ptr<Prepared<V>> prepare(const GaussSeidel& options, const System<V>& system,
+                                     const std::string& path);
+template <class V>
+std::unique_ptr<Prepared<V>> prepare(const Ssor& options, const System<V>& system,
+                                     const std::string& path);
+template <class V>
+std::unique_ptr<Prepared<V>> prepare(const Isai& options, const System<V>& system,
+                                     const std::string& path);
+template <class V>
+std::unique_ptr<Prepared<V>> prepare(const Ilu& options, const System<V>& system,
+                                     const std::string& path);
+template <class V>
+std::unique_ptr<Prepared<V>> prepare(const Ilut& options, const System<V>& system,
+                                     const std::string& path);
+template <class V>
+std::unique_ptr<Prepared<V>> prepare(const Ic& options, const System<V>& system,
+                                     const std::string& path);
+template <class V>
+std::unique_ptr<Prepared<V>> prepare(const ParIlu& options, const System<V>& system,
+                                     const std::string& path);
+template <class V>
+std::unique_ptr<Prepared<V>> prepare(const ParIc& options, const System<V>& system,
+                                     const std::string& path);
+template <class V>
+std::unique_ptr<Prepared<V>> prepare(const Triangular& options, const System<V>& system,
+                                     const std::string& path);
+template <class V>
+std::unique_ptr<Prepared<V>> prepare(const Cholesky& options, const System<V>& system,
+                                     const std::string& path);
+template <class V>
+std::unique_ptr<Prepared<V>> prepare(const Lu& options, const System<V>& system,
+                                     const std::string& path);
+template <class V>
+std::unique_ptr<Prepared<V>> prepare(const Reordered& options, const System<V>& system,
+                                     const std::string& path);
+template <class V>
+std::unique_ptr<Prepared<V>> prepare(const Matched& options, const System<V>& system,
+                                     const std::string& path);
+template <class V>
+std::unique_ptr<Prepared<V>> prepare(const Equilibrated& options, const System<V>& system,
+                                     const std::string& path);
+template <class V>
+std::unique_ptr<Prepared<V>> prepare(const Precision& options, const System<V>& system,
+                                     const std::string& path);
+template <class V>
+std::unique_ptr<Prepared<V>> prepare(const NullSpace& options, const System<V>& system,
+                                     const std::string& path);
+template <class V>
+std::unique_ptr<Prepared<V>> prepare(const Auto& options, const System<V>& system,
                                      const std::string& path);
 template <class V>
 std::unique_ptr<Prepared<V>> prepare(const Custom<V>& options, const System<V>& system,
                                      const std::string& path);
 
+/// Instantiates a method's `prepare`.
+#define ROWAN_INSTANTIATE_METHOD(Options) \
+  ROWAN_FOR_EACH_VALUE_WITH(ROWAN_INSTANTIATE_PREPARE, Options)
+#define ROWAN_INSTANTIATE_PREPARE(V, Options)                                        \
+  template std::unique_ptr<Prepared<V>> prepare<V>(const Options&, const System<V>&, \
+                                                   const std::string&);
+
 /// Gives a method without an iteration, or none at all, a `solve`: x += M (b − A x), repeated.
+/// Its `apply`, description and adjoint are the method's own.
 template <class V>
 std::unique_ptr<Iterative<V>> refinement(std::unique_ptr<Prepared<V>> method,
-                                         const System<V>& system);
+                                         const System<V>& system, const Stop& stop = {},
+                                         const std::string& path = {});
 
 }  // namespace rowan::detail

@@ -25,6 +25,8 @@ std::string to_string(Status status) {
       return "breakdown";
     case Status::not_finite:
       return "not_finite";
+    case Status::least_squares:
+      return "least_squares";
     case Status::cancelled:
       return "cancelled";
   }

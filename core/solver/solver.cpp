@@ -30,12 +30,14 @@ class Root final : public Operator<V> {
     method_->apply(x, y);
   }
 
+  const Described& described() const { return *method_; }
+
   bool is_linear() const override { return method_->is_linear(); }
 
   SolveResult solve(const Dense<const V>& b, const Dense<V>& x) {
-    if (b.rows() != this->rows() || x.rows() != this->cols() || b.cols() != x.cols()) {
-      throw DimensionError(message("solve: the matrix is ", shape_of(*this), ", but b is ",
-                                   shape_of(b), " and x is ", shape_of(x)));
+    if (b.rows() != this->cols() || x.rows() != this->rows() || b.cols() != x.cols()) {
+      throw DimensionError(message("solve: the matrix is ", this->cols(), " x ", this->rows(),
+                                   ", but b is ", shape_of(b), " and x is ", shape_of(x)));
     }
     const Borrowed input("solve", this->executor(), "b", b.executor());
     const Borrowed output("solve", this->executor(), "x", x.executor());
@@ -87,9 +89,6 @@ Root<V>& root_of(const LinOp<V>& solver) {
 
 template <class V>
 Solver<V> setup(const Method& method, const LinOp<V>& a, const std::optional<LinOp<V>>& p) {
-  if (a.rows() != a.cols()) {
-    throw DimensionError(message("setup: the matrix is ", shape_of(a), ", but must be square"));
-  }
   if (p) check_matches("setup", "P", *p, a);
   const System<V> system{a, p.value_or(a), a.executor()};
   std::unique_ptr<Prepared<V>> prepared = prepare<V>(method, system, "");
@@ -117,6 +116,16 @@ void Solver<V>::update(const LinOp<V>& a, const UpdateOptions& options) {
 template <class V>
 void Solver<V>::update(const LinOp<V>& a, const LinOp<V>& p) {
   detail::root_of(*this).update(a, p, {});
+}
+
+template <class V>
+std::string Solver<V>::description() const {
+  return detail::description_of(detail::root_of(*this).described());
+}
+
+template <class V>
+Method Solver<V>::method() const {
+  return detail::root_of(*this).described().method();
 }
 
 #define ROWAN_INSTANTIATE(V)                                          \

@@ -67,16 +67,177 @@ struct Bicgstab {
   }
 };
 
+/// The type that a method keeps its own data in, while it computes in the vectors' type.
+enum class StoredAs {
+  /// The vectors' type.
+  full,
+  /// `float`, or its complex.
+  float32
+};
+
 /// Restarted generalised minimal residuals, for any matrix, preconditioned from the right.
 struct Gmres {
   Stop stop{};
   Method preconditioner{};
   Callback callback{};
-  /// The iterations in a cycle. Each takes one vector of memory; two if the preconditioner is a
-  /// Krylov method.
+  /// The iterations in a cycle. Each takes one vector of memory; two if the method is flexible.
   Size restart = 30;
   /// As for `Cg`.
   bool optimize = true;
+  /// Allows for a preconditioner that is not linear. Around a Krylov method it is always on.
+  bool flexible = false;
+  StoredAs basis = StoredAs::full;
+
+  template <class V = void, class... Ops>
+  auto setup(const Ops&... ops) const {
+    return Method(*this).setup<V>(ops...);
+  }
+};
+
+/// Flexible conjugate gradients: `Cg` for a preconditioner that varies, such as an inner solve.
+struct Fcg {
+  Stop stop{};
+  Method preconditioner{};
+  Callback callback{};
+  /// As for `Cg`.
+  bool optimize = true;
+
+  template <class V = void, class... Ops>
+  auto setup(const Ops&... ops) const {
+    return Method(*this).setup<V>(ops...);
+  }
+};
+
+/// `Cg` with one reduction in an iteration. It moves more vectors, and loses accuracy sooner.
+struct PipelinedCg {
+  Stop stop{};
+  Method preconditioner{};
+  Callback callback{};
+  /// As for `Cg`.
+  bool optimize = true;
+
+  template <class V = void, class... Ops>
+  auto setup(const Ops&... ops) const {
+    return Method(*this).setup<V>(ops...);
+  }
+};
+
+/// Minimal residuals, for a Hermitian matrix, definite or not, and a definite preconditioner.
+struct Minres {
+  Stop stop{};
+  Method preconditioner{};
+  Callback callback{};
+  /// As for `Cg`.
+  bool optimize = true;
+
+  template <class V = void, class... Ops>
+  auto setup(const Ops&... ops) const {
+    return Method(*this).setup<V>(ops...);
+  }
+};
+
+/// Biconjugate gradients, for any matrix that offers its adjoint. An iteration applies both.
+struct Bicg {
+  Stop stop{};
+  Method preconditioner{};
+  Callback callback{};
+  /// As for `Cg`.
+  bool optimize = true;
+
+  template <class V = void, class... Ops>
+  auto setup(const Ops&... ops) const {
+    return Method(*this).setup<V>(ops...);
+  }
+};
+
+/// Conjugate gradients squared, for any matrix. An iteration applies the matrix twice.
+struct Cgs {
+  Stop stop{};
+  Method preconditioner{};
+  Callback callback{};
+  /// As for `Cg`.
+  bool optimize = true;
+
+  template <class V = void, class... Ops>
+  auto setup(const Ops&... ops) const {
+    return Method(*this).setup<V>(ops...);
+  }
+};
+
+/// Induced dimension reduction, IDR(s), for any matrix. An iteration applies the matrix once.
+struct Idr {
+  Stop stop{};
+  Method preconditioner{};
+  Callback callback{};
+  /// The shadow vectors. Each takes three vectors of memory.
+  Size s = 4;
+  /// As for `Cg`.
+  bool optimize = true;
+
+  template <class V = void, class... Ops>
+  auto setup(const Ops&... ops) const {
+    return Method(*this).setup<V>(ops...);
+  }
+};
+
+/// Restarted generalised conjugate residuals, for any matrix and a preconditioner that may vary.
+struct Gcr {
+  Stop stop{};
+  Method preconditioner{};
+  Callback callback{};
+  /// The iterations in a cycle. Each takes two vectors of memory.
+  Size restart = 30;
+  /// As for `Cg`.
+  bool optimize = true;
+
+  template <class V = void, class... Ops>
+  auto setup(const Ops&... ops) const {
+    return Method(*this).setup<V>(ops...);
+  }
+};
+
+/// Chebyshev iteration, for a preconditioned matrix whose eigenvalues are real and of one sign.
+struct Chebyshev {
+  Stop stop{};
+  Method preconditioner{};
+  Callback callback{};
+  /// The eigenvalue of M A nearest to zero. Unset: estimated in `setup` and `update`.
+  std::optional<double> smallest{};
+  /// The one farthest from zero, likewise.
+  std::optional<double> largest{};
+  /// For a smoother: takes largest / ratio in place of an estimate of the smallest.
+  std::optional<double> ratio{};
+  /// As for `Cg`.
+  bool optimize = true;
+
+  template <class V = void, class... Ops>
+  auto setup(const Ops&... ops) const {
+    return Method(*this).setup<V>(ops...);
+  }
+};
+
+/// Iterative refinement, or Richardson iteration: x += relaxation M (b − A x). With a `Precision`
+/// as its preconditioner, it is mixed-precision refinement.
+struct Refinement {
+  Stop stop{};
+  Method preconditioner{};
+  Callback callback{};
+  double relaxation = 1;
+
+  template <class V = void, class... Ops>
+  auto setup(const Ops&... ops) const {
+    return Method(*this).setup<V>(ops...);
+  }
+};
+
+/// LSMR, for a matrix of any shape that offers its adjoint. It minimises
+/// ‖b − Ax‖² + damping² ‖x‖², and ends with `Status::least_squares` where b is out of reach.
+/// A preconditioner acts from the right, and is built from a P with A's number of columns.
+struct Lsmr {
+  Stop stop{};
+  Method preconditioner{};
+  Callback callback{};
+  double damping = 0;
 
   template <class V = void, class... Ops>
   auto setup(const Ops&... ops) const {

@@ -24,7 +24,9 @@ enum class Status {
   breakdown,
   /// An infinity or a NaN was in the input, or arose.
   not_finite,
-  cancelled
+  cancelled,
+  /// No x meets the tolerance, and this one minimises ‖b − Ax‖ to within rtol.
+  least_squares
 };
 
 /// The enumerator's name, such as "max_iterations".

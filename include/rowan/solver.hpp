@@ -16,6 +16,8 @@
 
 namespace rowan {
 
+class Method;
+
 struct UpdateOptions {
   /// Keeps the old preconditioner whole, and replaces the matrix alone.
   bool keep_preconditioner = false;
@@ -33,7 +35,8 @@ class Solver : public LinOp<V> {
   /// exception. Throws DimensionError, MemorySpaceError, or ArgumentError if b and x overlap.
   ROWAN_API SolveResult solve(const Dense<const V>& b, const Dense<V>& x) const;
 
-  /// Takes new values on the same pattern. The preconditioner is rebuilt from A, or from the
+  /// Takes new values on the same pattern. A method that has analysed the pattern throws
+  /// ArgumentError for another. The preconditioner is rebuilt from A, or from the
   /// current values of P if the solver was given one. Throws as `setup` does; a solver whose
   /// update failed keeps its matrix and stays usable.
   ROWAN_API void update(const LinOp<V>& a, const UpdateOptions& options = {});
@@ -41,16 +44,49 @@ class Solver : public LinOp<V> {
   /// Likewise, with a new P to build the preconditioner from.
   ROWAN_API void update(const LinOp<V>& a, const LinOp<V>& p);
 
+  /// The tree of methods, their options and what set-up found, for people. Its form may change.
+  ROWAN_API std::string description() const;
+
+  /// The method that runs. For `Auto` it is the latest choice, which can be saved and used again.
+  ROWAN_API Method method() const;
+
  private:
   friend struct detail::Access;
   explicit Solver(std::shared_ptr<detail::Operator<V>> impl) : LinOp<V>(std::move(impl)) {}
 };
 
 struct Cg;
+struct Fcg;
+struct PipelinedCg;
+struct Minres;
+struct Bicg;
+struct Cgs;
 struct Bicgstab;
+struct Idr;
+struct Gcr;
 struct Gmres;
+struct Chebyshev;
+struct Refinement;
+struct Lsmr;
 struct Jacobi;
-class Method;
+struct BlockJacobi;
+struct GaussSeidel;
+struct Ssor;
+struct Isai;
+struct Ilu;
+struct Ilut;
+struct Ic;
+struct ParIlu;
+struct ParIc;
+struct Triangular;
+struct Cholesky;
+struct Lu;
+struct Reordered;
+struct Matched;
+struct Equilibrated;
+struct Precision;
+struct NullSpace;
+struct Auto;
 
 namespace detail {
 
@@ -72,19 +108,48 @@ class Method {
   Method() = default;
 
   ROWAN_API Method(const Cg& options);
+  ROWAN_API Method(const Fcg& options);
+  ROWAN_API Method(const PipelinedCg& options);
+  ROWAN_API Method(const Minres& options);
+  ROWAN_API Method(const Bicg& options);
+  ROWAN_API Method(const Cgs& options);
   ROWAN_API Method(const Bicgstab& options);
+  ROWAN_API Method(const Idr& options);
+  ROWAN_API Method(const Gcr& options);
   ROWAN_API Method(const Gmres& options);
+  ROWAN_API Method(const Chebyshev& options);
+  ROWAN_API Method(const Refinement& options);
+  ROWAN_API Method(const Lsmr& options);
   ROWAN_API Method(const Jacobi& options);
+  ROWAN_API Method(const BlockJacobi& options);
+  ROWAN_API Method(const GaussSeidel& options);
+  ROWAN_API Method(const Ssor& options);
+  ROWAN_API Method(const Isai& options);
+  ROWAN_API Method(const Ilu& options);
+  ROWAN_API Method(const Ilut& options);
+  ROWAN_API Method(const Ic& options);
+  ROWAN_API Method(const ParIlu& options);
+  ROWAN_API Method(const ParIc& options);
+  ROWAN_API Method(const Triangular& options);
+  ROWAN_API Method(const Cholesky& options);
+  ROWAN_API Method(const Lu& options);
+  ROWAN_API Method(const Reordered& options);
+  ROWAN_API Method(const Matched& options);
+  ROWAN_API Method(const Equilibrated& options);
+  ROWAN_API Method(const Precision& options);
+  ROWAN_API Method(const NullSpace& options);
+  ROWAN_API Method(const Auto& options);
 
   /// An operator that is applied as it is, and that `update` leaves alone.
-  template <class Op, class V = typename Op::value_type,
-            class = std::enable_if_t<Value<V> && std::is_convertible_v<const Op&, LinOp<V>>>>
+  template <class Op, class V = typename Op::value_type, class = std::enable_if_t<Value<V>>,
+            class = std::enable_if_t<std::is_convertible_v<const Op&, LinOp<V>>>>
   Method(const Op& ready) : Method(detail::ready_method<V>(ready)) {}
 
   /// `setup(A)` or `setup(A, P)`: does the expensive work, and builds the preconditioner from P
   /// if there is one. The solver works on vectors of V, by default A's value type, and keeps a
-  /// handle to A. Throws DimensionError unless A is square and P of its size, ArgumentError for an
-  /// invalid option, and NumericalError if the values rule the method out.
+  /// handle to A. Throws DimensionError unless A is square (but for `Lsmr` and `Auto`) and P of its
+  /// size, ArgumentError for an invalid option, and NumericalError if the values rule the method
+  /// out.
   template <class V = void, class A, class... P>
   auto setup(const A& a, const P&... p) const {
     static_assert(sizeof...(P) <= 1, "setup takes A, or A and P");

@@ -1,0 +1,139 @@
+#include "core/config/options.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cstddef>
+#include <string>
+#include <utility>
+
+#include "rowan/config.hpp"
+
+namespace rowan {
+namespace detail {
+namespace {
+
+// Saved configurations hold these names and keys, so none may change.
+
+/// In the order of MethodNode::Options.
+constexpr auto names = std::to_array<std::string_view>(
+    {"cg",         "fcg",    "pipelined-cg", "minres",       "bicg",         "cgs",
+     "bicgstab",   "idr",    "gcr",          "gmres",        "chebyshev",    "refinement",
+     "lsmr",       "jacobi", "block-jacobi", "gauss-seidel", "ssor",         "isai",
+     "ilu",        "ilut",   "ic",           "parilu",       "paric",        "triangular",
+     "cholesky",   "lu",     "reordered",    "matched",      "equilibrated", "precision",
+     "null-space", "auto"});
+
+constexpr std::size_t custom_types = 4;
+static_assert(names.size() + custom_types == std::variant_size_v<MethodNode::Options>);
+
+/// A member has the same key in every struct that has it.
+template <class T>
+std::vector<Option> members(T& o) {
+  std::vector<Option> found;
+#define ROWAN_OPTION(key) \
+  if constexpr (requires { o.key; }) found.push_back({#key, &o.key})
+  ROWAN_OPTION(stop);
+  ROWAN_OPTION(rtol);
+  ROWAN_OPTION(atol);
+  ROWAN_OPTION(max_iterations);
+  ROWAN_OPTION(max_seconds);
+  ROWAN_OPTION(check_every);
+  ROWAN_OPTION(restart);
+  ROWAN_OPTION(flexible);
+  ROWAN_OPTION(s);
+  ROWAN_OPTION(smallest);
+  ROWAN_OPTION(largest);
+  ROWAN_OPTION(ratio);
+  ROWAN_OPTION(relaxation);
+  ROWAN_OPTION(damping);
+  ROWAN_OPTION(max_block_size);
+  ROWAN_OPTION(adaptive_precision);
+  ROWAN_OPTION(power);
+  ROWAN_OPTION(level);
+  ROWAN_OPTION(drop_tolerance);
+  ROWAN_OPTION(fill);
+  ROWAN_OPTION(shift);
+  ROWAN_OPTION(sweeps);
+  ROWAN_OPTION(ordering);
+  ROWAN_OPTION(pivot_threshold);
+  ROWAN_OPTION(optimize);
+  ROWAN_OPTION(basis);
+  ROWAN_OPTION(preconditioner);
+  ROWAN_OPTION(triangular);
+  ROWAN_OPTION(method);
+#undef ROWAN_OPTION
+  return found;
+}
+
+template <std::size_t... index>
+MethodNode::Options defaults_at(std::size_t wanted, std::index_sequence<index...> /*all*/) {
+  MethodNode::Options options;
+  ((index == wanted ? void(options.emplace<index>()) : void()), ...);
+  return options;
+}
+
+}  // namespace
+
+std::vector<Option> options_in(MethodNode::Options& options) {
+  return std::visit([](auto& held) { return members(held); }, options);
+}
+
+std::vector<Option> options_in(Stop& stop) { return members(stop); }
+
+Callback* callback_in(MethodNode::Options& options) {
+  return std::visit(
+      []([[maybe_unused]] auto& held) -> Callback* {
+        if constexpr (requires { held.callback; }) {
+          return &held.callback;
+        } else {
+          return nullptr;
+        }
+      },
+      options);
+}
+
+std::span<const std::string_view> built_in_names() { return names; }
+
+std::optional<MethodNode::Options> options_named(std::string_view name) {
+  const auto index =
+      static_cast<std::size_t>(std::find(names.begin(), names.end(), name) - names.begin());
+  if (index == names.size()) return std::nullopt;
+  return defaults_at(index, std::make_index_sequence<names.size()>());
+}
+
+bool is_custom(const MethodNode::Options& options) { return options.index() >= names.size(); }
+
+std::span<const std::string_view> names_for(Ordering /*any*/) {
+  static constexpr auto orderings =
+      std::to_array<std::string_view>({"automatic", "natural", "rcm", "amd", "nested_dissection"});
+  return orderings;
+}
+
+std::span<const std::string_view> names_for(StoredAs /*any*/) {
+  static constexpr auto types = std::to_array<std::string_view>({"full", "float32"});
+  return types;
+}
+
+std::string name_of(const Method& method) {
+  const MethodNode* node = Access::impl(method).get();
+  if (node == nullptr) return "none";
+  return std::visit(
+      [&]([[maybe_unused]] const auto& held) {
+        if constexpr (requires { held.build; }) {
+          return held.name;
+        } else {
+          return std::string(names[node->options.index()]);
+        }
+      },
+      node->options);
+}
+
+}  // namespace detail
+
+std::vector<std::string> method_names() {
+  std::vector<std::string> all{"none"};
+  all.insert(all.end(), detail::names.begin(), detail::names.end());
+  return all;
+}
+
+}  // namespace rowan

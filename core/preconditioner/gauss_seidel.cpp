@@ -1,0 +1,22 @@
+#include "core/solver/method.hpp"
+#include "rowan/error.hpp"
+
+namespace rowan::detail {
+
+template <class V>
+std::unique_ptr<Prepared<V>> prepare(const GaussSeidel& /*options*/, const System<V>& /*system*/,
+                                     const std::string& path) {
+  throw UnsupportedError(path + ": not implemented");
+}
+
+ROWAN_INSTANTIATE_METHOD(GaussSeidel)
+
+template <class V>
+std::unique_ptr<Prepared<V>> prepare(const Ssor& /*options*/, const System<V>& /*system*/,
+                                     const std::string& path) {
+  throw UnsupportedError(path + ": not implemented");
+}
+
+ROWAN_INSTANTIATE_METHOD(Ssor)
+
+}  // namespace rowan::detail

@@ -1,0 +1,14 @@
+#include "core/solver/method.hpp"
+#include "rowan/error.hpp"
+
+namespace rowan::detail {
+
+template <class V>
+std::unique_ptr<Prepared<V>> prepare(const NullSpace& /*options*/, const System<V>& /*system*/,
+                                     const std::string& path) {
+  throw UnsupportedError(path + ": not implemented");
+}
+
+ROWAN_INSTANTIATE_METHOD(NullSpace)
+
+}  // namespace rowan::detail
