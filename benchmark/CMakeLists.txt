@@ -17,6 +17,7 @@ add_library(rowan_bench_parts STATIC
   report_table.cpp
   results.cpp
   solve.cpp
+  solve_parts.cpp
   solve_task.cpp
   spgemm.cpp
   spgemm_task.cpp
@@ -35,7 +36,7 @@ target_link_libraries(rowan_bench PRIVATE rowan_bench_parts CLI11::CLI11)
 # These have no loop over a matrix, and optimising them would take longer than all the rest.
 set_source_files_properties(
   commands.cpp formats.cpp io.cpp machine.cpp main.cpp peers/absent.cpp problems.cpp report_json.cpp
-  report_table.cpp results.cpp solve.cpp spgemm.cpp spmm.cpp spmv.cpp
+  report_table.cpp results.cpp solve.cpp solve_parts.cpp spgemm.cpp spmm.cpp spmv.cpp
   PROPERTIES COMPILE_OPTIONS "$<IF:$<BOOL:${MSVC}>,/Od,-O0>")
 
 if(ROWAN_HAVE_OMP)

@@ -2,25 +2,65 @@
 
 #include <algorithm>
 #include <ostream>
+#include <utility>
 
 #include "benchmark/parallel.hpp"
 #include "benchmark/report.hpp"
 #include "rowan/error.hpp"
 
 namespace rowan::bench {
+namespace {
+
+/// A contender is absent from a command only if it is absent from every part.
+void enter_once(std::vector<Entrant>& entrants, const Entrant& entrant) {
+  const auto known = std::find_if(entrants.begin(), entrants.end(),
+                                  [&](const Entrant& other) { return other.name == entrant.name; });
+  if (known == entrants.end()) {
+    entrants.push_back(entrant);
+  } else if (!known->absent.empty() && entrant.absent.empty()) {
+    *known = entrant;
+  }
+}
+
+/// The parts that the options name, as one suite.
+Suite join(const std::vector<Part>& parts, const Machine& machine, const Options& options) {
+  Suite whole;
+  std::vector<std::pair<std::string, Suite>> chosen;
+  for (const Part& part : parts) {
+    const std::vector<std::string>& names = options.parts;
+    if (!names.empty() && std::count(names.begin(), names.end(), part.name) == 0) continue;
+    const Suite& suite = chosen.emplace_back(part.name, part.suite(machine)).second;
+    whole.title += (whole.title.empty() ? "" : "\n") + suite.title;
+    for (const Entrant& entrant : suite.entrants) enter_once(whole.entrants, entrant);
+    for (const Problem& problem : suite.problems) {
+      whole.problems.push_back(problem);
+      whole.problems.back().part = static_cast<int>(chosen.size()) - 1;
+    }
+  }
+  whole.run = [chosen = std::move(chosen)](const Problem& problem, Track& track) {
+    for (std::size_t k = 0; k < chosen.size(); ++k) {
+      if (problem.part >= 0 && problem.part != static_cast<int>(k)) continue;
+      track.attempt(chosen[k].first, [&] { chosen[k].second.run(problem, track); });
+    }
+  };
+  return whole;
+}
+
+}  // namespace
 
 std::vector<Command> commands() {
-  return {
-      {"spmv", "A sparse matrix times a vector", [](const Machine& m) { return spmv_suite(m); }},
-      {"spmm", "A sparse matrix times 4 to 32 vectors",
-       [](const Machine& m) { return spmm_suite(m); }},
-      {"formats", "A product in each format and storage precision",
-       [](const Machine& m) { return formats_suite(m); }},
-      {"spgemm", "A sparse matrix times itself", [](const Machine& m) { return spgemm_suite(m); }},
-      {"gemm", "A dense product", [](const Machine& m) { return gemm_suite(m); }, false},
-      {"solve", "An iteration of CG, BiCGStab and GMRES",
-       [](const Machine& m) { return solve_suite(m); }},
-      {"io", "Reading and writing files", [](const Machine& m) { return io_suite(m); }}};
+  const auto only = [](Suite (*suite)(const Machine&)) { return std::vector<Part>{{"", suite}}; };
+  return {{"spmv", "A sparse matrix times a vector",
+           only([](const Machine& m) { return spmv_suite(m); })},
+          {"spmm", "A sparse matrix times 4 to 32 vectors",
+           only([](const Machine& m) { return spmm_suite(m); })},
+          {"formats", "A product in each format and storage precision",
+           only([](const Machine& m) { return formats_suite(m); })},
+          {"spgemm", "A sparse matrix times itself",
+           only([](const Machine& m) { return spgemm_suite(m); })},
+          {"gemm", "A dense product", only([](const Machine& m) { return gemm_suite(m); }), false},
+          {"solve", "Solvers and preconditioners", solve_parts()},
+          {"io", "Reading and writing files", only([](const Machine& m) { return io_suite(m); })}};
 }
 
 bool run_command(const Command& command, Options options, std::ostream& out) {
@@ -29,7 +69,7 @@ bool run_command(const Command& command, Options options, std::ostream& out) {
     options.executor = host_threads() > 1 ? "omp" : "reference";
   }
   const Machine machine = inspect_machine(options);
-  Suite suite = command.suite(machine);
+  Suite suite = join(command.parts, machine, options);
   suite.problems = select_problems(suite.problems, options);
   if (!options.json) print_heading(out, machine, suite);
   const std::vector<RaceResult> results =

@@ -1,4 +1,5 @@
-// The subcommands. Each makes a Suite, in which tests can enter guests beside the usual contenders.
+// The subcommands. Each part of one makes a Suite, in which tests can enter guests beside the usual
+// contenders.
 #pragma once
 
 #include <iosfwd>
@@ -23,10 +24,18 @@ Suite gemm_suite(const Machine& machine, const Contenders<GemmTask>& guests = {}
 Suite solve_suite(const Machine& machine, const Contenders<SolveTask>& guests = {});
 Suite io_suite(const Machine& machine, const Contenders<FileTask>& guests = {});
 
+struct Part {
+  /// Empty if it is its command's only one.
+  std::string name;
+  Suite (*suite)(const Machine&);
+};
+
+std::vector<Part> solve_parts();
+
 struct Command {
   std::string name;
   std::string help;
-  Suite (*suite)(const Machine&);
+  std::vector<Part> parts;
   bool takes_files = true;
 };
 

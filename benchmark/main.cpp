@@ -20,6 +20,15 @@ void add_options(CLI::App& app, const Command& command, Options& options) {
   app.add_option("--problems", options.problems, "Generated problems or groups, with commas")
       ->delimiter(',')
       ->allow_extra_args(false);
+  if (!command.parts.front().name.empty()) {
+    std::vector<std::string> names;
+    names.reserve(command.parts.size());
+    for (const Part& part : command.parts) names.push_back(part.name);
+    app.add_option("--parts", options.parts, "The parts to run, with commas [all]")
+        ->delimiter(',')
+        ->allow_extra_args(false)
+        ->check(CLI::IsMember(names));
+  }
   app.add_option("--scale", options.scale, "A factor on the generated problems' size [1]")
       ->check(CLI::Range(1e-6, 100.0));
   app.add_option("--repetitions", options.repetitions, "Timed batches of each contender [9]")

@@ -11,6 +11,8 @@ struct Options {
   std::vector<std::string> files{};
   /// Names of generated problems or of their groups. Empty: all, unless there are files.
   std::vector<std::string> problems{};
+  /// Names of the command's parts. Empty: all.
+  std::vector<std::string> parts{};
   /// Empty: the best one present.
   std::string executor{};
   std::string simd = "best";

@@ -16,6 +16,8 @@ struct Problem {
   std::string group;
   /// Makes the matrix on the host. A generated one has at least about that many nonzeros.
   std::function<Csr<double>(Size nonzeros)> make{};
+  /// In a command with several parts, the number of the part that runs it; -1 for all of them.
+  int part = -1;
 };
 
 /// The generated problems, group by group.

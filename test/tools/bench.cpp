@@ -73,6 +73,30 @@ TEST(Bench, GoesOnThroughAFolderWithComplexAndDamagedFiles) {
   EXPECT_EQ(plain.at("bytes"), 2 * 12 + 3 * 4 + (2 + 3) * 8);
 }
 
+TEST(Bench, GivesEachPartItsOwnProblemsAndEveryPartTheFiles) {
+  const auto suite = [](const Machine&) {
+    return Suite{
+        "", {}, {{"a", "both"}, {"b", "both"}}, [](const Problem&, Track&) { throw Skip("seen"); }};
+  };
+  const Command command{"", "", {{"first", suite}, {"second", suite}}};
+  const auto visits = [&](const Options& options) {
+    std::string text;
+    const Json json = report(command, options);
+    for (const Json& visit : json.at("skipped")) {
+      text +=
+          visit.at("task").get<std::string>() + ':' + visit.at("problem").get<std::string>() + ' ';
+    }
+    return text;
+  };
+  Options options = quick;
+  EXPECT_EQ(visits(options), "first:a first:b second:a second:b ");
+  options.problems = {"b"};
+  options.files = {"file"};
+  EXPECT_EQ(visits(options), "first:b second:b first:file second:file ");
+  options.parts = {"second"};
+  EXPECT_EQ(visits(options), "second:b second:file ");
+}
+
 TEST(Bench, TheTableSaysWhoIsAbsentAndWhatIsSkipped) {
   Options options = quick;
   options.json = false;
