@@ -66,6 +66,7 @@ rowan_add_library(core SOURCES
   problems/grid.cpp
   reorder/levels.cpp
   reorder/libraries.cpp
+  reorder/matching.cpp
   reorder/ordering.cpp
   reorder/wrappers.cpp
   solver/bicg.cpp
