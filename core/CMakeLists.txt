@@ -64,6 +64,9 @@ rowan_add_library(core SOURCES
   problems/diffusion.cpp
   problems/elasticity.cpp
   problems/grid.cpp
+  profile/history.cpp
+  profile/names.cpp
+  profile/profile.cpp
   reorder/levels.cpp
   reorder/libraries.cpp
   reorder/matching.cpp
@@ -101,6 +104,7 @@ rowan_optimize_less(rowan_core 1 "^(algebra|compose|matrix|optimize)/" "matrix/(
 rowan_optimize_less(rowan_core 1 "^(auto|config|preconditioner|solver)/"
                     "solver/(bicgstab|cg|gmres|queued_engine|watch)\\.")
 rowan_optimize_less(rowan_core 2 "^(cholesky|factorization|lu|reorder)/")
+rowan_optimize_less(rowan_core 1 "^profile/")
 add_subdirectory(io)
 target_link_libraries(rowan_core PRIVATE Threads::Threads)
 if(ROWAN_HAVE_ZLIB)

@@ -24,8 +24,11 @@ rowan_add_library(cuda SOURCES
   spgemm.cu
   structure.cu
   team.cu
+  trace.cpp
 )
 target_link_libraries(rowan_cuda PUBLIC rowan::core PRIVATE CUDA::cudart_static)
+# NVTX includes <windows.h>, with its macros.
+set_property(SOURCE trace.cpp PROPERTY SKIP_UNITY_BUILD_INCLUSION ON)
 if(ROWAN_HAVE_CUDA_VENDOR)
   target_sources(rowan_cuda PRIVATE cusparse_spmv.cpp)
   target_link_libraries(rowan_cuda PRIVATE CUDA::cusparse)

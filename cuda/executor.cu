@@ -4,6 +4,7 @@
 
 #include "core/kernels/families.hpp"
 #include "core/kernels/team.hpp"
+#include "core/kernels/trace.hpp"
 #include "cuda/context.hpp"
 #include "cuda/runtime.hpp"
 
@@ -48,7 +49,8 @@ void check_architecture(int device) {
 
 Executor cuda_executor(const CudaOptions& options) {
   using Backend = detail::cuda::Context;
-  using Families = detail::Join<detail::Families, detail::List<detail::TeamKernels>>;
+  using Families =
+      detail::Join<detail::Families, detail::List<detail::TeamKernels, detail::TraceKernels>>;
   // An executor's scratch memory relies on all of its work being in one order.
   if (options.stream == cudaStreamPerThread) {
     throw ArgumentError(

@@ -4,6 +4,7 @@
 
 #include "core/base/executor.hpp"
 #include "core/optimize/parts.hpp"
+#include "core/profile/profile.hpp"
 
 namespace rowan::detail::layout {
 namespace {
@@ -43,7 +44,7 @@ template <class V>
 bool may_pay(const Csr<V, Index>& a) {
   const KernelTable& kernels = Access::impl(a.executor())->kernels;
   return a.nonzeros() > 0 && a.nonzeros() >= preferences_of(a.executor()).min_nonzeros &&
-         kernels.find<csr::Spmv<V, V, Index>>().closure == nullptr;
+         !is_replaced(kernels.find<csr::Spmv<V, V, Index>>());
 }
 
 template <class V>

@@ -6,6 +6,7 @@
 #include "core/base/instantiate.hpp"
 #include "core/base/message.hpp"
 #include "core/kernels/number.hpp"
+#include "core/profile/range.hpp"
 #include "core/solver/node.hpp"
 #include "rowan/error.hpp"
 
@@ -41,6 +42,7 @@ std::unique_ptr<Prepared<V>> prepare(const Method& method, const System<V>& syst
   }
   if (node == nullptr) return nullptr;
   const std::string path = parent.empty() ? name_of(method) : parent + "." + name_of(method);
+  const TraceRange range(system.exec, path, "setup");
   std::unique_ptr<Prepared<V>> prepared = std::visit(
       [&](const auto& options) { return prepare<V>(options, system, path); }, node->options);
   prepared->set_method(method);

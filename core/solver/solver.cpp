@@ -4,13 +4,16 @@
 #include <atomic>
 #include <memory>
 #include <optional>
+#include <string>
 #include <string_view>
 #include <utility>
 
 #include "core/base/instantiate.hpp"
 #include "core/base/message.hpp"
 #include "core/base/operands.hpp"
+#include "core/profile/range.hpp"
 #include "core/solver/method.hpp"
+#include "core/solver/node.hpp"
 #include "rowan/error.hpp"
 
 namespace rowan {
@@ -20,13 +23,15 @@ namespace {
 template <class V>
 class Root final : public Operator<V> {
  public:
-  Root(std::unique_ptr<Iterative<V>> method, std::optional<LinOp<V>> p)
+  Root(std::unique_ptr<Iterative<V>> method, std::optional<LinOp<V>> p, std::string name)
       : Operator<V>(method->executor(), method->rows(), method->cols()),
         method_(std::move(method)),
-        p_(std::move(p)) {}
+        p_(std::move(p)),
+        name_(std::move(name)) {}
 
   void apply(const Dense<const V>& x, const Dense<V>& y) override {
     const Busy busy(busy_, "apply");
+    const TraceRange range(this->executor(), name_, "apply");
     method_->apply(x, y);
   }
 
@@ -43,6 +48,7 @@ class Root final : public Operator<V> {
     const Borrowed output("solve", this->executor(), "x", x.executor());
     check_disjoint("solve", "b and x", footprint(b), footprint(x));
     const Busy busy(busy_, "solve");
+    const TraceRange range(this->executor(), name_, "solve");
     return method_->solve(b, x);
   }
 
@@ -50,6 +56,7 @@ class Root final : public Operator<V> {
     check_matches("update", "A", a, *this);
     if (p) check_matches("update", "P", *p, *this);
     const Busy busy(busy_, "update");
+    const TraceRange range(this->executor(), name_, "update");
     method_->update({a, p ? *p : p_.value_or(a), this->executor()}, options);
     if (p) p_ = p;
   }
@@ -74,6 +81,7 @@ class Root final : public Operator<V> {
 
   std::unique_ptr<Iterative<V>> method_;
   std::optional<LinOp<V>> p_;
+  std::string name_;
   std::atomic<bool> busy_ = false;
 };
 
@@ -98,7 +106,8 @@ Solver<V> setup(const Method& method, const LinOp<V>& a, const std::optional<Lin
   } else {
     iterative = refinement(std::move(prepared), system);
   }
-  return Access::make<Solver<V>>(std::make_shared<Root<V>>(std::move(iterative), p));
+  return Access::make<Solver<V>>(
+      std::make_shared<Root<V>>(std::move(iterative), p, name_of(method)));
 }
 
 }  // namespace detail
