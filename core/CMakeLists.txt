@@ -11,6 +11,10 @@ rowan_add_library(core SOURCES
   algebra/spgemm.cpp
   algebra/unite.cpp
   auto/auto.cpp
+  auto/cost.cpp
+  auto/journal.cpp
+  auto/ladder.cpp
+  auto/survey.cpp
   base/array.cpp
   base/context.cpp
   base/executor.cpp
@@ -67,10 +71,12 @@ rowan_add_library(core SOURCES
   profile/history.cpp
   profile/names.cpp
   profile/profile.cpp
+  reorder/hoist.cpp
   reorder/levels.cpp
   reorder/libraries.cpp
   reorder/matching.cpp
   reorder/ordering.cpp
+  reorder/transform.cpp
   reorder/wrappers.cpp
   solver/bicg.cpp
   solver/bicgstab.cpp

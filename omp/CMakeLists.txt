@@ -31,11 +31,12 @@ rowan_add_library(omp SOURCES
   slices.cpp
   spgemm.cpp
   structure.cpp
+  survey.cpp
   team.cpp
   tiles.cpp
 )
 # Kernels that change a pattern search and scatter, and do not vectorise.
-rowan_optimize_less(rowan_omp 2 "^(convert|coo|hybrid|slices|structure)")
+rowan_optimize_less(rowan_omp 2 "^(convert|coo|hybrid|slices|structure|survey)")
 target_link_libraries(rowan_omp PUBLIC rowan::core PRIVATE OpenMP::OpenMP_CXX)
 if(ROWAN_HAVE_BLAS)
   rowan_load_on_use(rowan_omp blas.cpp BLAS BLAS::BLAS ${BLAS_LIBRARIES})

@@ -54,8 +54,9 @@ using CholeskyFamilies = List<>;
 // LU.
 using LuFamilies = List<>;
 
-// Scaling, and what `Auto` looks at.
-using ChoiceFamilies = List<>;
+// What `Auto` looks at.
+struct SurveyKernels;
+using ChoiceFamilies = List<SurveyKernels>;
 
 using Families = Join<BasicFamilies, RecurrenceFamilies, DriverFamilies, RelaxationFamilies,
                       FactorFamilies, CholeskyFamilies, LuFamilies, ChoiceFamilies>;

@@ -1,0 +1,9 @@
+#include "core/kernels/survey.hpp"
+
+#include "omp/sweep.hpp"
+
+namespace rowan::detail {
+
+template struct FamilyTable<omp::Context, SurveyKernels>;
+
+}  // namespace rowan::detail
