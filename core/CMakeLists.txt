@@ -33,6 +33,7 @@ rowan_add_library(core SOURCES
   config/parse.cpp
   factorization/fixed_point.cpp
   factorization/ilu.cpp
+  factorization/substitution.cpp
   kernels/table.cpp
   lu/lu.cpp
   matrix/assembly.cpp

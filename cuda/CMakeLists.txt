@@ -23,6 +23,7 @@ rowan_add_library(cuda SOURCES
   slices.cu
   spgemm.cu
   structure.cu
+  substitution.cu
   survey.cu
   team.cu
   trace.cpp

@@ -24,6 +24,7 @@ rowan_add_library(omp SOURCES
   optimize.cpp
   pattern.cpp
   primitives.cpp
+  row_schedule.cpp
   sell.cpp
   sell_avx2.cpp
   sell_avx512.cpp
@@ -31,12 +32,15 @@ rowan_add_library(omp SOURCES
   slices.cpp
   spgemm.cpp
   structure.cpp
+  substitution.cpp
   survey.cpp
   team.cpp
   tiles.cpp
 )
 # Kernels that change a pattern search and scatter, and do not vectorise.
 rowan_optimize_less(rowan_omp 2 "^(convert|coo|hybrid|slices|structure|survey)")
+# A row waits for the one before, so these do not either.
+rowan_optimize_less(rowan_omp 2 "^(incomplete|row_schedule|substitution)")
 target_link_libraries(rowan_omp PUBLIC rowan::core PRIVATE OpenMP::OpenMP_CXX)
 if(ROWAN_HAVE_BLAS)
   rowan_load_on_use(rowan_omp blas.cpp BLAS BLAS::BLAS ${BLAS_LIBRARIES})

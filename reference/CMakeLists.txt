@@ -21,6 +21,7 @@ rowan_add_library(reference SOURCES
   slices.cpp
   spgemm.cpp
   structure.cpp
+  substitution.cpp
   survey.cpp
 )
 rowan_optimize_less(rowan_reference 1 ".")

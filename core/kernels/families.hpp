@@ -46,7 +46,8 @@ using DriverFamilies = List<>;
 using RelaxationFamilies = List<>;
 
 // Incomplete factors and substitution.
-using FactorFamilies = List<>;
+struct SubstitutionKernels;
+using FactorFamilies = List<SubstitutionKernels>;
 
 // Supernodal Cholesky.
 using CholeskyFamilies = List<>;
