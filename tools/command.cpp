@@ -55,6 +55,7 @@ constexpr const char* output_help =
 CLI::App& declare(CLI::App& app, InfoOptions& options) {
   CLI::App& command = *app.add_subcommand("info", "Describe a matrix");
   add_path(command, "FILE", options.file, input_help)->required();
+  add_path(command, "--plot", options.plot, "Draw the pattern, as SVG");
   add_memory_limit(command, options.read.memory_limit);
   command.add_flag("--json", options.json, "Print JSON");
   return command;
@@ -67,12 +68,22 @@ CLI::App& declare(CLI::App& app, SolveOptions& options) {
   add_path(command, "--out", options.out,
            "Where x goes. An x that did not converge goes to NAME.unconverged.mtx");
   add_choice(command, "--executor", options.executor, executor_names(), " [the best present]");
-  add_choice(command, "--solver", options.solver, solver_names(), " [auto]");
-  add_choice(command, "--preconditioner", options.preconditioner, preconditioner_names(),
-             " [auto]");
+  CLI::Option* solver = add_choice(command, "--solver", options.solver, solver_names(), " [auto]");
+  CLI::Option* preconditioner = add_choice(command, "--preconditioner", options.preconditioner,
+                                           preconditioner_names(), " [auto]");
+  add_path(command, "--config", options.config, "The method as JSON; see 'rowan methods'")
+      ->excludes(solver)
+      ->excludes(preconditioner);
+  command.add_option("--option", options.settings, "Set an option, such as preconditioner.level=1")
+      ->type_name("KEY=VALUE")
+      ->allow_extra_args(false);
   add(command, "--rtol", "X", options.rtol, parse_tolerance, "Stop at |b - Ax| <= X |b| [1e-8]");
   add(command, "--max-iterations", "N", options.max_iterations, parse_count,
       "[ten times the rows, within 1000 to 100000]");
+  add_path(command, "--save-config", options.save_config, "Save the method that ran, for --config");
+  add_path(command, "--plot", options.plot, "Draw the convergence, as SVG");
+  command.add_flag("--history", options.history, "Print the residual of each iteration");
+  command.add_flag("--profile", options.profile, "Print the time of each kernel");
   add_memory_limit(command, options.read.memory_limit);
   command.add_flag("--json", options.json, "Print JSON");
   return command;
@@ -95,6 +106,12 @@ CLI::App& declare(CLI::App& app, GenerateOptions& options) {
   return command;
 }
 
+CLI::App& declare(CLI::App& app, MethodsOptions& options) {
+  CLI::App& command = *app.add_subcommand("methods", "List the methods and their options");
+  add_path(command, "NAME", options.name, "Print this method's default configuration");
+  return command;
+}
+
 /// CLI11 would answer a misspelt subcommand with "A subcommand is required".
 void check_subcommand(CLI::App& app, const std::string& word) {
   std::vector<std::string> names;
@@ -114,10 +131,12 @@ int dispatch(const std::vector<std::string>& args, const Console& console) {
   SolveOptions solve_options;
   ConvertOptions convert_options;
   GenerateOptions generate_options;
+  MethodsOptions methods_options;
   const CLI::App& info_command = declare(app, info_options);
   const CLI::App& solve_command = declare(app, solve_options);
   const CLI::App& convert_command = declare(app, convert_options);
   const CLI::App& generate_command = declare(app, generate_options);
+  const CLI::App& methods_command = declare(app, methods_options);
   app.add_subcommand("executors", "List the executors, and say which work here");
 
   try {
@@ -143,6 +162,8 @@ int dispatch(const std::vector<std::string>& args, const Console& console) {
     convert(convert_options, console);
   } else if (generate_command.parsed()) {
     generate(generate_options, console);
+  } else if (methods_command.parsed()) {
+    methods(methods_options, console);
   } else {
     executors(console);
   }

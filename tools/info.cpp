@@ -5,6 +5,8 @@
 #include "tools/inspect.hpp"
 #include "tools/json.hpp"
 #include "tools/subcommands.hpp"
+#include "tools/svg.hpp"
+#include "tools/system.hpp"
 
 namespace rowan::cli {
 namespace {
@@ -74,11 +76,15 @@ void print_text(std::ostream& out, const std::string& path, const FileHeader& he
 }  // namespace
 
 void info(const InfoOptions& options, const Console& console) {
+  check_outputs({options.plot}, {options.file});
   console.progress.show("reading the matrix");
   const MatrixFile file(options.file);
   const Facts facts = with_value_type(file.header().field == Field::complex, [&](auto type) {
-    return with_csr<typename decltype(type)::type>(reference_executor(), file, options.read,
-                                                   [](const auto& a) { return inspect(a); });
+    return with_csr<typename decltype(type)::type>(
+        reference_executor(), file, options.read, [&](const auto& a) {
+          if (!options.plot.empty()) write_text(options.plot, pattern_svg(a, options.file));
+          return inspect(a);
+        });
   });
   console.progress.clear();
   if (options.json) {

@@ -1,11 +1,12 @@
-// The solvers and preconditioners by name, and the choice that `auto` makes.
+// From the flags of `rowan solve` to configurations, and from a configuration to its names.
 #pragma once
 
 #include <string>
 #include <vector>
 
-#include "rowan/krylov.hpp"
+#include "rowan/solver.hpp"
 #include "tools/inspect.hpp"
+#include "tools/subcommands.hpp"
 
 namespace rowan::cli {
 
@@ -13,20 +14,32 @@ namespace rowan::cli {
 std::vector<std::string> solver_names();
 std::vector<std::string> preconditioner_names();
 
-/// A method with no "auto" left in it.
-struct Choice {
-  std::string solver;
-  std::string preconditioner;
-  /// Why `auto` took each; empty where the user named it.
-  std::string solver_reason{};
-  std::string preconditioner_reason{};
+/// A method, as the flags ask for it.
+struct Plan {
+  Method method;
+  /// What the command chose in the user's stead, and why; empty if nothing.
+  std::string reason{};
 };
 
-Choice choose(const std::string& solver, const std::string& preconditioner, const Facts& facts);
+/// Throws for flags or a configuration that no matrix would make valid.
+void check_method_flags(const SolveOptions& options);
 
-Method make_method(const Choice& choice, const Stop& stop, const Callback& callback);
+/// The method to run. A second one takes over if the first finds A indefinite.
+std::vector<Plan> plans_for(const SolveOptions& options, const Facts& facts);
 
-/// About how many vectors the method keeps for each right-hand side, with b and x.
-Size vectors_needed(const std::string& solver);
+/// The method with one member of its outermost `stop` replaced, or removed by "null".
+Method with_stop_member(const Method& method, const std::string& key, const std::string& json);
+
+/// What a report says of a method. Wrappers are looked through.
+struct Summary {
+  std::string solver;
+  std::string preconditioner;
+  double rtol = 0;
+  std::optional<Size> max_iterations{};
+  /// About how many vectors it keeps for each right-hand side, with b and x.
+  double vectors = 0;
+};
+
+Summary summary_of(const Method& method);
 
 }  // namespace rowan::cli

@@ -6,24 +6,26 @@
 #include <string>
 #include <vector>
 
+#include "rowan/profile.hpp"
 #include "rowan/result.hpp"
 #include "tools/methods.hpp"
 #include "tools/subcommands.hpp"
 
 namespace rowan::cli {
 
-/// One run of one method.
-struct Attempt {
-  Choice choice;
-  SolveResult result;
-};
-
 struct SolveReport {
   Executor exec;
   bool complex = false;
+  /// Whether the user asked for least squares, even of a square system.
+  bool seeks_least_squares = false;
   Facts facts{};
-  /// The last one counts; each goes on from the one before.
-  std::vector<Attempt> attempts{};
+  /// Of each method that ran. The last one counts, and the next three fields are about it.
+  std::vector<SolveResult> results{};
+  Method method{};
+  Summary summary{};
+  std::string description{};
+  std::vector<Progress> history{};
+  std::optional<Profile> profile{};
   double read_seconds = 0;
   double setup_seconds = 0;
   double solve_seconds = 0;
@@ -32,8 +34,13 @@ struct SolveReport {
   /// The file that holds x, or empty.
   std::string written{};
 
-  const Choice& choice() const { return attempts.back().choice; }
-  const SolveResult& result() const { return attempts.back().result; }
+  const SolveResult& result() const { return results.back(); }
+
+  /// Whether a column ended so.
+  bool has(Status status) const;
+
+  /// Whether x is what was asked for, in every column.
+  bool solved() const;
 
   /// The iterations of all attempts, for one column and for the one that took the most.
   Size iterations(Size column) const;
@@ -44,6 +51,6 @@ void print_solve_json(std::ostream& out, const SolveOptions& options, const Solv
 void print_solve_text(std::ostream& out, const SolveOptions& options, const SolveReport& report);
 
 /// What a status other than `converged` means here, and what to try.
-std::string explain_failure(const SolveOptions& options, const SolveReport& report);
+std::string explain_failure(const SolveReport& report);
 
 }  // namespace rowan::cli

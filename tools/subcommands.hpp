@@ -20,6 +20,8 @@ struct Console {
 
 struct InfoOptions {
   std::string file;
+  /// Empty unless it is given.
+  std::string plot;
   ReadOptions read;
   bool json = false;
 };
@@ -28,19 +30,26 @@ void info(const InfoOptions& options, const Console& console);
 
 struct SolveOptions {
   std::string file;
-  /// These three are empty unless they are given.
+  /// These six are empty unless they are given.
   std::string rhs;
   std::string out;
   std::string executor;
+  std::string config;
+  std::string save_config;
+  std::string plot;
   std::string solver = "auto";
   std::string preconditioner = "auto";
-  double rtol = 1e-8;
+  /// Each KEY=VALUE.
+  std::vector<std::string> settings;
+  std::optional<double> rtol;
   std::optional<Size> max_iterations;
   ReadOptions read;
+  bool history = false;
+  bool profile = false;
   bool json = false;
 };
 
-/// Returns whether every right-hand side converged.
+/// Returns whether every right-hand side was solved.
 bool solve(const SolveOptions& options, const Console& console);
 
 struct ConvertOptions {
@@ -61,6 +70,13 @@ struct GenerateOptions {
 
 std::vector<std::string> problem_kinds();
 void generate(const GenerateOptions& options, const Console& console);
+
+struct MethodsOptions {
+  /// Empty for all.
+  std::string name;
+};
+
+void methods(const MethodsOptions& options, const Console& console);
 
 void executors(const Console& console);
 

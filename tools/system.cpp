@@ -1,11 +1,13 @@
 #include "tools/system.hpp"
 
+#include <algorithm>
 #include <atomic>
 #include <csignal>
 #include <filesystem>
 #include <system_error>
 
 #include "core/base/host_memory.hpp"
+#include "core/io/output.hpp"
 #include "core/io/system.hpp"
 #include "rowan/error.hpp"
 #include "tools/format.hpp"
@@ -53,6 +55,33 @@ void check_output_path(const std::string& path) {
   if (file.has_parent_path() && !fs::is_directory(file.parent_path(), ignored)) {
     throw ArgumentError(path + ": cannot write the file: there is no such directory");
   }
+}
+
+void check_outputs(const std::vector<std::string>& outputs,
+                   const std::vector<std::string>& inputs) {
+  std::vector<fs::path> taken;
+  for (const std::string& path : outputs) {
+    if (path.empty()) continue;
+    check_output_path(path);
+    for (const std::string& input : inputs) {
+      if (same_regular_file(path, input))
+        throw ArgumentError(path + ": this is an input, which an output would overwrite");
+    }
+    std::error_code unknown;
+    const fs::path file =
+        fs::weakly_canonical(fs::absolute(detail::native_path(path), unknown), unknown);
+    if (!unknown && names_plain_file(path) &&
+        std::find(taken.begin(), taken.end(), file) != taken.end()) {
+      throw ArgumentError(path + ": two outputs have this name");
+    }
+    taken.push_back(file);
+  }
+}
+
+void write_text(const std::string& path, const std::string& text) {
+  detail::OutputFile file(path);
+  file.write(text);
+  file.commit();
 }
 
 bool same_regular_file(const std::string& first, const std::string& second) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <string>
+#include <vector>
 
 #include "rowan/types.hpp"
 
@@ -28,6 +29,12 @@ void check_memory(const std::string& what, double bytes, Size limit);
 /// Throws ArgumentError if `path` plainly cannot become a file, so that no long work is done in
 /// vain.
 void check_output_path(const std::string& path);
+
+/// Likewise for each output that is not empty, and if one is an input or another output.
+void check_outputs(const std::vector<std::string>& outputs, const std::vector<std::string>& inputs);
+
+/// Replaces the file whole, or not at all.
+void write_text(const std::string& path, const std::string& text);
 
 bool same_regular_file(const std::string& first, const std::string& second);
 

@@ -15,6 +15,7 @@
 #include "core/solver/entries.hpp"
 #include "core/solver/watch.hpp"
 #include "core/solver/with_solve.hpp"
+#include "rowan/config.hpp"
 #include "rowan/error.hpp"
 #include "rowan/solve.hpp"
 
@@ -70,7 +71,7 @@ class AutoSolver final : public Iterative<V> {
   }
 
   bool is_linear() const override { return false; }
-  Method method() const override { return with_stop(ladder_[position_].method, stop_, {}); }
+  Method method() const override { return with_stop(ladder_[position_].method, stop_); }
   Description describe() const override { return {log_, {{"runs", current_.get()}}}; }
 
  private:
@@ -85,7 +86,8 @@ class AutoSolver final : public Iterative<V> {
   void build() {
     current_ = nullptr;
     built_for_ = journal_.stop_for(ladder_[position_].budget);
-    const Method method = with_stop(ladder_[position_].method, built_for_, journal_.relay());
+    const Method method =
+        with_callback(with_stop(ladder_[position_].method, built_for_), journal_.relay());
     current_ = with_solve(prepare<V>(method, system_, path_), system_);
   }
 

@@ -161,13 +161,12 @@ void Ladder::note_refusal(std::size_t position) {
   if (factors(rung)) (rung.needs_definite ? indefinite_ : singular_) = true;
 }
 
-Method with_stop(const Method& method, const Stop& stop, const Callback& callback) {
+Method with_stop(const Method& method, const Stop& stop) {
   MethodNode::Options options = Access::impl(method)->options;
   if (Stop* own = find_option<Stop>(options, "stop")) {
     *own = stop;
-    if (Callback* slot = callback_in(options)) *slot = callback;
   } else if (auto* inner = find_option<Method>(options, "method")) {
-    *inner = with_stop(*inner, stop, callback);
+    *inner = with_stop(*inner, stop);
   }
   return method_of(std::move(options));
 }

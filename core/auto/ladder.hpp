@@ -66,8 +66,8 @@ class Ladder {
   bool singular_ = false;
 };
 
-/// The method with these in place of its own.
-Method with_stop(const Method& method, const Stop& stop, const Callback& callback);
+/// The method with this Stop in place of its own.
+Method with_stop(const Method& method, const Stop& stop);
 
 /// Such as "cg with jacobi".
 std::string short_name(const Method& method);

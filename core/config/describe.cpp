@@ -23,7 +23,8 @@ void append_options(std::string& text, const std::vector<Option>& options) {
 }
 
 void append_method(std::string& text, const Described& part, const std::string& indent) {
-  const Method method = part.method();
+  // As it was asked for: `Auto` overrides this with its choice.
+  const Method method = part.Described::method();
   text += name_of(method);
   if (const MethodNode* node = Access::impl(method).get()) {
     MethodNode::Options options = node->options;

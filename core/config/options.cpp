@@ -80,18 +80,6 @@ std::vector<Option> options_in(MethodNode::Options& options) {
 
 std::vector<Option> options_in(Stop& stop) { return members(stop); }
 
-Callback* callback_in(MethodNode::Options& options) {
-  return std::visit(
-      []([[maybe_unused]] auto& held) -> Callback* {
-        if constexpr (requires { held.callback; }) {
-          return &held.callback;
-        } else {
-          return nullptr;
-        }
-      },
-      options);
-}
-
 std::span<const std::string_view> built_in_names() { return names; }
 
 std::optional<MethodNode::Options> options_named(std::string_view name) {
@@ -129,6 +117,20 @@ std::string name_of(const Method& method) {
 }
 
 }  // namespace detail
+
+Method with_callback(const Method& method, const Callback& callback) {
+  const detail::MethodNode* node = detail::Access::impl(method).get();
+  if (node == nullptr) return method;
+  detail::MethodNode::Options options = node->options;
+  if (auto* inner = detail::find_option<Method>(options, "method"))
+    *inner = with_callback(*inner, callback);
+  std::visit(
+      [&]([[maybe_unused]] auto& held) {
+        if constexpr (requires { held.callback; }) held.callback = callback;
+      },
+      options);
+  return detail::method_of(std::move(options));
+}
 
 std::vector<std::string> method_names() {
   std::vector<std::string> all{"none"};

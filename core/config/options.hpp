@@ -35,9 +35,6 @@ T* find_option(MethodNode::Options& options, std::string_view key) {
   return nullptr;
 }
 
-/// Null for a method without one.
-Callback* callback_in(MethodNode::Options& options);
-
 /// The names of the built-in methods.
 std::span<const std::string_view> built_in_names();
 

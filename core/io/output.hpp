@@ -14,13 +14,13 @@ namespace rowan::detail {
 /// pipe or /dev/stdout, is written directly. Every failure is a FileError.
 class OutputFile {
  public:
-  explicit OutputFile(std::string path);
+  ROWAN_API explicit OutputFile(std::string path);
   OutputFile(const OutputFile&) = delete;
   OutputFile& operator=(const OutputFile&) = delete;
-  ~OutputFile();
+  ROWAN_API ~OutputFile();
 
-  void write(std::string_view bytes);
-  void commit();
+  ROWAN_API void write(std::string_view bytes);
+  ROWAN_API void commit();
 
  private:
   void open_temporary();

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "rowan/export.hpp"
+#include "rowan/krylov.hpp"
 #include "rowan/solver.hpp"
 
 namespace rowan {
@@ -23,6 +24,10 @@ ROWAN_API Method read_method(const std::string& path);
 
 /// `to_json` into a file, which is replaced whole or not at all.
 ROWAN_API void write_method(const std::string& path, const Method& method);
+
+/// The tree with a callback, which JSON cannot hold, for its first method that is no wrapper. A
+/// method that takes none, such as a direct solver, stays as it is.
+ROWAN_API Method with_callback(const Method& method, const Callback& callback);
 
 /// Every name that a configuration's "type" can be.
 ROWAN_API std::vector<std::string> method_names();

@@ -29,6 +29,7 @@
 #include "rowan/permutation.hpp"
 #include "rowan/preconditioner.hpp"
 #include "rowan/problems.hpp"
+#include "rowan/profile.hpp"
 #include "rowan/reorder.hpp"
 #include "rowan/result.hpp"
 #include "rowan/sell.hpp"
