@@ -8,6 +8,7 @@ if(PROJECT_IS_TOP_LEVEL AND NOT rowan_multi_config AND NOT CMAKE_BUILD_TYPE)
 endif()
 
 option(ROWAN_WERROR "Treat compiler warnings as errors" OFF)
+option(ROWAN_UNITY "Compile several sources at a time, which shortens a whole build" ON)
 option(ROWAN_INSTALL "Generate the install rules" ${PROJECT_IS_TOP_LEVEL})
 option(ROWAN_LINK_CHECK "Add the link check and the header check to the tests" OFF)
 set(ROWAN_SANITIZE "" CACHE STRING "Sanitizers for host code, such as address,undefined")
@@ -15,6 +16,7 @@ set(ROWAN_SANITIZE "" CACHE STRING "Sanitizers for host code, such as address,un
 include(GNUInstallDirs)
 include(cmake/Options.cmake)
 include(cmake/Dependencies.cmake)
+include(cmake/Unity.cmake)
 include(cmake/Targets.cmake)
 
 # In dependency order: each library links only to those before it.

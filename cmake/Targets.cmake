@@ -155,6 +155,7 @@ function(rowan_add_test target)
   target_compile_definitions(${target} PRIVATE "ROWAN_SHARED_DATA_DIR=\"${ROWAN_SHARED_DATA_DIR}\"")
   # The time goes into compiling a test's own code, not into running it.
   target_compile_options(${target} PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:$<IF:$<BOOL:${MSVC}>,/Od,-O0>>")
+  rowan_unite(${target})
   add_test(NAME ${target} COMMAND ${target})
   set_tests_properties(${target} PROPERTIES TIMEOUT 900 LABELS unit
     # Tests run side by side, and a thread that spins takes the core that its partner needs.

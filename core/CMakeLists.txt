@@ -112,6 +112,8 @@ rowan_optimize_less(rowan_core 1 "^(auto|config|preconditioner|solver)/"
                     "solver/(bicgstab|cg|gmres|queued_engine|watch)\\.")
 rowan_optimize_less(rowan_core 2 "^(cholesky|factorization|lu|reorder)/")
 rowan_optimize_less(rowan_core 1 "^profile/")
+# The link check plants a fault in matrix/dense.cpp, and the others include the system's macros.
+rowan_unite(rowan_core "(matrix/dense|host_memory|libraries)\\.")
 add_subdirectory(io)
 target_link_libraries(rowan_core PRIVATE Threads::Threads)
 if(ROWAN_HAVE_ZLIB)

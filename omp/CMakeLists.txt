@@ -41,6 +41,8 @@ rowan_add_library(omp SOURCES
 rowan_optimize_less(rowan_omp 2 "^(convert|coo|hybrid|slices|structure|survey)")
 # A row waits for the one before, so these do not either.
 rowan_optimize_less(rowan_omp 2 "^(incomplete|row_schedule|substitution)")
+# What a compiler inlines into the products should not depend on their neighbours.
+rowan_unite(rowan_omp "^(band|blas|bsr|bundles|csr|gemm|jagged|optimize|pattern|sell|spgemm|tiles)")
 target_link_libraries(rowan_omp PUBLIC rowan::core PRIVATE OpenMP::OpenMP_CXX)
 if(ROWAN_HAVE_BLAS)
   rowan_load_on_use(rowan_omp blas.cpp BLAS BLAS::BLAS ${BLAS_LIBRARIES})

@@ -25,4 +25,6 @@ rowan_add_library(reference SOURCES
   survey.cpp
 )
 rowan_optimize_less(rowan_reference 1 ".")
+# The link check plants a fault in this one.
+rowan_unite(rowan_reference "^jacobi\\.")
 target_link_libraries(rowan_reference PUBLIC rowan::core)

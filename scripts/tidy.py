@@ -14,7 +14,7 @@ from functools import cache
 from pathlib import Path
 
 TIDY = "clang-tidy-19"
-BUILD = Path("build/release")
+BUILD = Path("build/lint")
 BASE = Path(".ci/tidy-base")
 
 
