@@ -16,7 +16,6 @@ inline constexpr layout::Preferences layouts{
     .min_slice_rows = 2048,
     .min_slice_nonzeros = Size{1} << 23,
     .min_slice_length = 8,
-    .panels_alone = true,
     // A part of the L2 cache, through which the matrix streams as well.
     .panel_bytes = Size{16} << 20,
     .row_lanes = 8};

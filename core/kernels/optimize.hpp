@@ -36,8 +36,6 @@ struct Preferences {
   /// Slices cost more instructions than a Csr, for each row and in all. They gain on bytes alone.
   Size min_slice_nonzeros = never;
   Size min_slice_length = 0;
-  /// Whether a matrix of long rows gains from panels of columns alone.
-  bool panels_alone = false;
   /// The size of x from which tiles pay for scattered columns.
   Size min_tiled_bytes = never;
   /// A panel of tiles has at most this many rows, and this share of the entries.
@@ -112,15 +110,21 @@ struct MeasureRows : Reduction<OptimizeKernels, RowLengths> {
   }
 };
 
-/// The entries of the rows whose first and last columns are more than `reach` apart.
-struct CountFarEntries : Reduction<OptimizeKernels, Size> {
-  Pattern a;
-  Size reach;
+/// A hash of an array of indices, over pairs of them. It is one to one in each pair.
+struct HashIndices : Reduction<OptimizeKernels, std::uint64_t> {
+  const Index* indices;
+  Size size;
 
-  ROWAN_HD Size operator()(At at, const Size& /*state*/) const {
-    const Size begin = a.row_offsets[at.row];
-    const Size end = a.row_offsets[at.row + 1];
-    return end > begin && a.col_indices[end - 1] - a.col_indices[begin] > reach ? end - begin : 0;
+  ROWAN_HD std::uint64_t operator()(At at, std::uint64_t /*state*/) const {
+    const auto first = static_cast<std::uint64_t>(indices[2 * at.row]);
+    const auto second =
+        static_cast<std::uint64_t>(2 * at.row + 1 < size ? indices[2 * at.row + 1] : 0);
+    // SplitMix64 (Steele, Lea and Flood, 2014), with the pair as its seed.
+    std::uint64_t bits =
+        (first | second << 32) + static_cast<std::uint64_t>(at.row + 1) * 0x9e3779b97f4a7c15;
+    bits = (bits ^ bits >> 30) * 0xbf58476d1ce4e5b9;
+    bits = (bits ^ bits >> 27) * 0x94d049bb133111eb;
+    return bits ^ bits >> 31;
   }
 };
 
@@ -274,7 +278,7 @@ struct OptimizeKernels {
   static constexpr std::size_t id = 25;
   using Kernels =
       Join<List<layout::Ask, layout::CountParts, Sweep<layout::MeasureRows>,
-                Sweep<layout::CountFarEntries>, Sweep<layout::MarkLongRows>,
+                Sweep<layout::HashIndices>, Sweep<layout::MarkLongRows>,
                 Sweep<layout::FindWideValue>, Map<layout::CountApart>, Map<layout::ListApart>,
                 Map<layout::MeasurePieces>, Map<layout::CopyPieces<layout::Index>>>,
            layout::ValueKernels<float>, layout::ValueKernels<double>>;

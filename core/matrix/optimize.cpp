@@ -4,19 +4,47 @@
 #include <cstdint>
 #include <memory>
 #include <string>
+#include <string_view>
 #include <type_traits>
 #include <utility>
 #include <variant>
 
 #include "core/algebra/same_pattern.hpp"
+#include "core/base/executor.hpp"
 #include "core/base/instantiate.hpp"
 #include "core/base/operands.hpp"
+#include "core/kernels/optimize.hpp"
 #include "core/matrix/csr.hpp"
 #include "core/optimize/choose.hpp"
 
 namespace rowan {
 namespace detail {
 namespace {
+
+/// Stands for the pattern of a layout that has indices of its own. Keeping the Csr's as well would
+/// take more memory than the Csr does.
+class PatternHash {
+ public:
+  /// Waits for the stream.
+  PatternHash(const Executor& exec, const layout::Pattern& a)
+      : nonzeros_(a.nonzeros),
+        offsets_(hash(exec, a.row_offsets, a.rows + 1)),
+        cols_(hash(exec, a.col_indices, a.nonzeros)) {}
+
+  bool operator==(const PatternHash&) const = default;
+
+ private:
+  static std::uint64_t hash(const Executor& exec, const std::int32_t* indices, Size size) {
+    return size == 0 ? 0 : reduce(exec, (size + 1) / 2, 1, layout::HashIndices{{}, indices, size});
+  }
+
+  Size nonzeros_;
+  std::uint64_t offsets_;
+  std::uint64_t cols_;
+};
+
+using KnownPattern =
+    std::variant<KeptPattern<std::int32_t>, KeptPattern<std::int64_t>, PatternHash>;
 
 /// Where no other layout is faster.
 template <class V, class I>
@@ -27,7 +55,7 @@ class CsrLayout final : public Layout<V> {
                           Array<V>::uninitialized(a.executor(), a.nonzeros()))),
         op_(a_) {}
 
-  void load(const V* values) override {
+  void load(const layout::Pattern& /*a*/, const V* values) override {
     context_of(a_.executor())
         .copy(Direction::within, values, a_.mutable_values().data(),
               static_cast<std::size_t>(bytes_of(a_.values())));
@@ -56,11 +84,11 @@ template <class V>
 class OptimizedOperator final : public Operator<V> {
  public:
   template <class I>
-  OptimizedOperator(const Csr<V, I>& a, KeptPattern<I> pattern, std::unique_ptr<Layout<V>> layout)
+  OptimizedOperator(const Csr<V, I>& a, KnownPattern pattern, std::unique_ptr<Layout<V>> layout)
       : Operator<V>(a.executor(), a.rows(), a.cols()),
         pattern_(std::move(pattern)),
         layout_(std::move(layout)) {
-    layout_->load(a.values().data());
+    load(a);
   }
 
   void apply(const Dense<const V>& x, const Dense<V>& y) override { apply_scaled(V{1}, x, V{}, y); }
@@ -82,20 +110,42 @@ class OptimizedOperator final : public Operator<V> {
 
   template <class I>
   void update(const Csr<V, I>& a) {
-    const auto* pattern = std::get_if<KeptPattern<I>>(&pattern_);
-    if (pattern == nullptr) {
-      throw ArgumentError(message("Optimized::update: A has ", 8 * sizeof(I),
+    constexpr std::string_view operation = "Optimized::update";
+    if (std::holds_alternative<KeptPattern<std::int64_t>>(pattern_) !=
+        std::is_same_v<I, std::int64_t>) {
+      throw ArgumentError(message(operation, ": A has ", 8 * sizeof(I),
                                   "-bit indices, unlike the matrix that was optimized"));
     }
-    pattern->check("Optimized::update", "A", a);
-    const Borrowed values("Optimized::update", this->executor(), "A", a.executor());
-    layout_->load(a.values().data());
+    if (a.rows() != this->rows() || a.cols() != this->cols()) {
+      throw DimensionError(message(operation, ": A is ", shape_of(a),
+                                   ", but the matrix that was optimized is ",
+                                   Shape{this->rows(), this->cols()}));
+    }
+    const Borrowed arrays(operation, this->executor(), "A", a.executor());
+    if (const auto* kept = std::get_if<KeptPattern<I>>(&pattern_)) {
+      kept->check(operation, "A", a);
+    } else if (PatternHash(this->executor(), narrow_pattern(a)) !=
+               std::get<PatternHash>(pattern_)) {
+      throw ArgumentError(message(
+          operation,
+          ": A has another pattern than the matrix that was optimized; call optimize again"));
+    }
+    load(a);
   }
 
   const Layout<V>& layout() const { return *layout_; }
 
  private:
-  std::variant<KeptPattern<std::int32_t>, KeptPattern<std::int64_t>> pattern_;
+  /// Wider indices always get the CsrLayout, which does not look at the pattern.
+  static layout::Pattern narrow_pattern(const Csr<V, std::int32_t>& a) { return pattern_of(a); }
+  static layout::Pattern narrow_pattern(const Csr<V, std::int64_t>& /*a*/) { return {}; }
+
+  template <class I>
+  void load(const Csr<V, I>& a) {
+    layout_->load(narrow_pattern(a), a.values().data());
+  }
+
+  KnownPattern pattern_;
   std::unique_ptr<Layout<V>> layout_;
 };
 
@@ -105,7 +155,7 @@ OptimizedOperator<V>& state_of(const Optimized<V>& op) {
 }
 
 template <class V, class I>
-Optimized<V> make_optimized(const Csr<V, I>& a, KeptPattern<I> pattern,
+Optimized<V> make_optimized(const Csr<V, I>& a, KnownPattern pattern,
                             std::unique_ptr<Layout<V>> layout) {
   std::shared_ptr<Operator<V>> state =
       std::make_shared<OptimizedOperator<V>>(a, std::move(pattern), std::move(layout));
@@ -129,9 +179,10 @@ std::optional<Optimized<V>> optimize_if_faster([[maybe_unused]] const LinOp<V>& 
   if constexpr (!is_complex<V>) {
     const auto csr = a.template as<Csr<V, std::int32_t>>();
     if (csr && layout::may_pay(*csr)) {
-      KeptPattern<std::int32_t> pattern(*csr);
-      auto chosen = layout::choose<V>(pattern.pattern());
-      if (chosen != nullptr) return make_optimized(*csr, std::move(pattern), std::move(chosen));
+      const layout::Pattern pattern = pattern_of(*csr);
+      if (auto chosen = layout::choose<V>(csr->executor(), pattern)) {
+        return make_optimized(*csr, PatternHash(csr->executor(), pattern), std::move(chosen));
+      }
     }
   }
   return std::nullopt;

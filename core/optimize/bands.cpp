@@ -54,8 +54,7 @@ class Bands final : public KernelLayout<V> {
   Bands(const Source& source, const Diagonals& diagonals, std::optional<RowsApart> rest)
       : source_(source), diagonals_(diagonals), rest_(std::move(rest)), values_(source.exec) {}
 
-  void load(const V* values) override {
-    const Pattern& a = source_.a;
+  void load(const Pattern& a, const V* values) override {
     int mirrored = mirrored_diagonals(a, diagonals_);
     const int lanes = diagonals_.count > 16 ? source_.preferences.row_lanes : 1;
     const bands::FindAsymmetry<V> asymmetry{{}, a, values, diagonals_, mirrored, lanes};

@@ -15,20 +15,6 @@ Preferences preferences_of(const Executor& exec) {
   return preferences;
 }
 
-/// Whether most rows reach over more than a panel of x. If not, the cache holds their part.
-bool has_far_rows(const Source& source) {
-  const Size reach = source.preferences.panel_bytes / source.value_bytes;
-  const Size entries = reduce(source.exec, source.a.rows, 1, CountFarEntries{{}, source.a, reach});
-  return entries > source.a.nonzeros / 2;
-}
-
-/// Whether the rows are so long that all are best cut into panels of columns.
-bool wants_only_panels(const Source& source) {
-  const Pattern& a = source.a;
-  return source.preferences.panels_alone && a.nonzeros >= source.preferences.min_split_nonzeros &&
-         panels_for(source, a.rows, a.nonzeros) > 1 && has_far_rows(source);
-}
-
 }  // namespace
 
 bool fits_float(const Source& source, const double* values) {
@@ -48,10 +34,7 @@ bool may_pay(const Csr<V, Index>& a) {
 }
 
 template <class V>
-std::unique_ptr<Layout<V>> choose(const SparsePattern<Index>& pattern) {
-  const Executor& exec = pattern.executor();
-  const Pattern a{pattern.shape.rows, pattern.shape.cols, pattern.nonzeros(),
-                  pattern.row_offsets.data(), pattern.col_indices.data()};
+std::unique_ptr<Layout<V>> choose(const Executor& exec, const Pattern& a) {
   Size parts = 0;
   launch(exec, CountParts{a.rows, a.nonzeros, &parts});
   const Source source{
@@ -60,12 +43,8 @@ std::unique_ptr<Layout<V>> choose(const SparsePattern<Index>& pattern) {
   Part<V> part = plan_bands<V>(source);
   const bool slices = has_size_for_slices(source);
   const bool tiles = has_size_for_tiles(source);
-  const bool panels = part.layout == nullptr && wants_only_panels(source);
-  if (part.layout == nullptr && (slices || tiles || panels)) {
+  if (part.layout == nullptr && (slices || tiles)) {
     const Locality locality = locality_of(source);
-    if (locality == Locality::scattered && panels) {
-      return with_rows_apart<V>(source, nullptr, rows_longer_than(source, -1));
-    }
     if (locality == Locality::even && slices) part = plan_slices<V>(source);
     if (locality == Locality::scattered && tiles) part = plan_tiles<V>(source);
   }
@@ -75,7 +54,7 @@ std::unique_ptr<Layout<V>> choose(const SparsePattern<Index>& pattern) {
 
 template bool may_pay(const Csr<float, Index>&);
 template bool may_pay(const Csr<double, Index>&);
-template std::unique_ptr<Layout<float>> choose(const SparsePattern<Index>&);
-template std::unique_ptr<Layout<double>> choose(const SparsePattern<Index>&);
+template std::unique_ptr<Layout<float>> choose(const Executor&, const Pattern&);
+template std::unique_ptr<Layout<double>> choose(const Executor&, const Pattern&);
 
 }  // namespace rowan::detail::layout

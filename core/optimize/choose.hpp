@@ -4,7 +4,6 @@
 #include <cstdint>
 #include <memory>
 
-#include "core/algebra/same_pattern.hpp"
 #include "core/optimize/layout.hpp"
 
 namespace rowan::detail::layout {
@@ -15,8 +14,8 @@ namespace rowan::detail::layout {
 template <class V>
 bool may_pay(const Csr<V, std::int32_t>& a);
 
-/// A layout without values, which refers to the arrays of `pattern`; or null if none beats the Csr.
+/// A layout without values, or null if none beats the Csr.
 template <class V>
-std::unique_ptr<Layout<V>> choose(const SparsePattern<std::int32_t>& pattern);
+std::unique_ptr<Layout<V>> choose(const Executor& exec, const csr::Pattern<std::int32_t>& a);
 
 }  // namespace rowan::detail::layout

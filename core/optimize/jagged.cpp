@@ -62,11 +62,10 @@ class Slices final : public KernelLayout<V> {
 
   const Array<Mark>& marks() const { return marks_; }
 
-  void load(const V* values) override {
+  void load(const Pattern& a, const V* values) override {
     values_.resize(runs_ * structure_.run + jagged::slack, fits_float(source_, values));
     values_.visit([&]<class S>(S* stored) {
-      map(source_.exec, source_.a.rows, 1,
-          jagged::Fill<S, V>{source_.a.row_offsets, values, structure_, stored});
+      map(source_.exec, a.rows, 1, jagged::Fill<S, V>{a.row_offsets, values, structure_, stored});
     });
   }
 

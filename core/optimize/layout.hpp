@@ -6,6 +6,7 @@
 #include <string>
 
 #include "core/base/linop.hpp"
+#include "core/kernels/csr.hpp"
 #include "rowan/csr.hpp"
 
 namespace rowan::detail {
@@ -19,8 +20,9 @@ class Layout {
   Layout(const Layout&) = delete;
   Layout& operator=(const Layout&) = delete;
 
-  /// Copies values that are in the order of the Csr. If it throws, the old ones stay.
-  virtual void load(const V* values) = 0;
+  /// Copies the values of a Csr whose pattern, `a`, equals the one that was planned for. If it
+  /// throws, the old ones stay.
+  virtual void load(const csr::Pattern<std::int32_t>& a, const V* values) = 0;
 
   virtual void multiply(V alpha, const Dense<const V>& x, V beta, const Dense<V>& y) const = 0;
 

@@ -15,7 +15,8 @@
 
 namespace rowan::detail::layout {
 
-/// What a plan is made from. The arrays stay valid for as long as the layout does.
+/// What a plan is made from. The arrays of `a` are valid only until the plan is made, so that a
+/// layout costs no copy of them: `load` must use those that it is given.
 struct Source {
   Executor exec;
   Pattern a;
@@ -64,7 +65,7 @@ Part<V> plan_slices(const Source& source);
 template <class V>
 Part<V> plan_tiles(const Source& source);
 
-/// Adds the rows set apart to `main`, which may be null if that is all of them.
+/// Adds the rows set apart to `main`.
 template <class V>
 std::unique_ptr<Layout<V>> with_rows_apart(const Source& source, std::unique_ptr<Layout<V>> main,
                                            const RowsApart& rest);

@@ -24,9 +24,10 @@ Array<Index> list_rows(const Source& source, const Array<const Mark>& marks) {
 }
 
 /// Where the pieces start in the matrix. Writes their lengths too, unless `lengths` is null.
-Array<Index> sources_of(const Source& source, const Pieces& pieces, Index* lengths) {
-  auto sources = Array<Index>::uninitialized(source.exec, pieces.rows * pieces.panels);
-  map(source.exec, sources.size(), 1, MeasurePieces{source.a, pieces, sources.data(), lengths});
+Array<Index> sources_of(const Executor& exec, const Pattern& a, const Pieces& pieces,
+                        Index* lengths) {
+  auto sources = Array<Index>::uninitialized(exec, pieces.rows * pieces.panels);
+  map(exec, sources.size(), 1, MeasurePieces{a, pieces, sources.data(), lengths});
   return sources;
 }
 
@@ -41,7 +42,7 @@ template <class V>
 Csr<V, Index> csr_of(const Source& source, const Pieces& pieces) {
   const Size count = pieces.rows * pieces.panels;
   const auto offsets = Array<Index>::uninitialized(source.exec, count + 1);
-  const Array<Index> sources = sources_of(source, pieces, offsets.data());
+  const Array<Index> sources = sources_of(source.exec, source.a, pieces, offsets.data());
   const auto cols = Array<Index>::uninitialized(source.exec, counts_to_offsets(offsets));
   copy_pieces({count, source.a.cols, cols.size(), offsets.data(), nullptr}, sources,
               source.a.col_indices, cols.data());
@@ -58,52 +59,48 @@ template <class V>
 class WithRowsApart final : public Layout<V> {
  public:
   WithRowsApart(const Source& source, std::unique_ptr<Layout<V>> main, const RowsApart& rest)
-      : source_(source),
+      : exec_(source.exec),
         main_(std::move(main)),
         rows_(list_rows(source, rest.marks)),
         pieces_(pieces_of(source, rows_, rest.entries)),
         csr_(csr_of<V>(source, pieces_)),
         op_(csr_) {}
 
-  void load(const V* values) override {
-    const Array<Index> sources = sources_of(source_, pieces_, nullptr);
-    if (main_ != nullptr) main_->load(values);
+  void load(const Pattern& a, const V* values) override {
+    const Array<Index> sources = sources_of(exec_, a, pieces_, nullptr);
+    main_->load(a, values);
     copy_pieces(pattern_of(csr_), sources, values, csr_.mutable_values().data());
   }
 
   void multiply(V alpha, const Dense<const V>& x, V beta, const Dense<V>& y) const override {
-    const Executor& exec = source_.exec;
-    const Context::Scratch scratch(context_of(exec),
+    const Context::Scratch scratch(context_of(exec_),
                                    static_cast<std::size_t>(csr_.rows() * y.cols()) * sizeof(V));
-    const Dense<V> sums = packed_dense(exec, scratch.as<V>(), csr_.rows(), y.cols());
+    const Dense<V> sums = packed_dense(exec_, scratch.as<V>(), csr_.rows(), y.cols());
     operator_of(op_).apply(x, sums);
-    if (main_ != nullptr) main_->multiply(alpha, x, beta, y);
-    map(exec, pieces_.rows, y.cols(),
+    main_->multiply(alpha, x, beta, y);
+    map(exec_, pieces_.rows, y.cols(),
         AddPieces<V>{pieces_, input<V>(sums), operands_of(alpha, x, beta, y)});
   }
 
   void diagonal(const Dense<V>& d) const override {
-    if (main_ != nullptr) main_->diagonal(d);
-    map(source_.exec, pieces_.rows, 1,
+    main_->diagonal(d);
+    map(exec_, pieces_.rows, 1,
         DiagonalOfPieces<V>{pieces_, pattern_of(csr_), csr_.values().data(), output(d)});
   }
 
   Size bytes() const override {
-    return (main_ != nullptr ? main_->bytes() : 0) + bytes_of(rows_) +
-           bytes_of(csr_.row_offsets()) + bytes_of(csr_.col_indices()) + bytes_of(csr_.values());
+    return main_->bytes() + bytes_of(rows_) + bytes_of(csr_.row_offsets()) +
+           bytes_of(csr_.col_indices()) + bytes_of(csr_.values());
   }
 
   std::string description() const override {
-    std::string text = "CSR";
-    if (main_ != nullptr) {
-      text = message(main_->description(), "; ", pieces_.rows, pieces_.rows == 1 ? " row" : " rows",
-                     " apart as CSR");
-    }
+    std::string text = message(main_->description(), "; ", pieces_.rows,
+                               pieces_.rows == 1 ? " row" : " rows", " apart as CSR");
     return pieces_.panels == 1 ? text : message(text, " in ", pieces_.panels, " column panels");
   }
 
  private:
-  Source source_;
+  Executor exec_;
   std::unique_ptr<Layout<V>> main_;
   Array<const Index> rows_;
   Pieces pieces_;

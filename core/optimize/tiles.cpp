@@ -55,11 +55,11 @@ class Tiles final : public KernelLayout<V> {
     std::fill_n(words_.data() + counts_to_offsets(starts_), tiles::slack, tiles::Word{0});
   }
 
-  void load(const V* values) override {
+  void load(const Pattern& a, const V* values) override {
     const Array<Index> cursors = starts_.clone();
     values_.resize(entries_, fits_float(source_, values));
     values_.visit([&]<class S>(S* stored) {
-      each_panel(tiles::Fill<S, V>{source_.a, values, structure_, cursors.data(), stored});
+      each_panel(tiles::Fill<S, V>{a, values, structure_, cursors.data(), stored});
     });
   }
 
@@ -117,10 +117,14 @@ Part<V> plan_tiles(const Source& source) {
   if (rest.entries > a.nonzeros / 2) return {};
   std::vector<Index> first_rows = cut_panels(source, rest.marks.data(), a.nonzeros - rest.entries);
 
-  // The table of buckets and its copy in `load` must fit where the Csr has its row offsets.
+  // The Csr's row offsets make room for the marks, the offsets of the rows apart, and the table of
+  // buckets with its copy in `load`. All are counted in indices.
   const Size panels = std::ssize(first_rows) - 1;
+  const Size rows_apart = rest.entries / limit;
+  const Size pieces = rows_apart > 0 ? rows_apart * panels_for(source, 1, rest.entries) : 0;
+  const Size room = a.rows * 3 / 4 - rows_apart - 2 * pieces - tiles::slack - 4;
   int bits = min_bucket_bits;
-  while (bits <= tiles::tile_bits && panels * buckets_of(a, bits) > a.rows / 3) ++bits;
+  while (bits <= tiles::tile_bits && 2 * panels * buckets_of(a, bits) > room) ++bits;
   if (bits > tiles::tile_bits) return {};
   Part<V> part{std::make_unique<Tiles<V>>(source, rest, std::move(first_rows), bits)};
   if (rest.entries > 0) part.rest = rest;

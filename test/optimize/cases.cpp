@@ -67,7 +67,6 @@ Executor wanting(Wanted wanted, const Executor& exec) {
                   .min_band_rows = wanted == Wanted::bands ? 0 : Preferences::never,
                   .min_slice_rows = wanted == Wanted::slices ? 0 : Preferences::never,
                   .min_slice_nonzeros = 0,
-                  .panels_alone = wanted == Wanted::slices,
                   .min_tiled_bytes = wanted == Wanted::tiles ? 0 : Preferences::never,
                   .tile_rows = 500,
                   .min_tile_panels = 4,
@@ -163,7 +162,6 @@ const std::vector<Case>& cases() {
       {"long rows", Wanted::slices,
        with_long_row(with_long_row(ragged(900, 3000, 9, 1, 50, 7), 31, 5), 899, 7),
        "2 rows apart as CSR in"},
-      {"only long rows", Wanted::slices, ragged(20, 9000, 900, 1, 9000, 8), "CSR in"},
       {"tiles", Wanted::tiles, ragged(1500, wide, 12, 1, wide, 9), "tiles in"},
       {"tiles and a long row", Wanted::tiles,
        with_long_row(ragged(1500, wide, 12, 1, wide, 10), 7, 100), "1 row apart"}};

@@ -70,14 +70,14 @@ bool says(const Optimized<double>& op, const std::string& words) {
   return op.description().find(words) != std::string::npos;
 }
 
+Size csr_bytes(const Entries<double>& a) { return 12 * std::ssize(a.list) + 4 * (a.rows + 1); }
+
 TEST(Layouts, AreChosenFromTheMatrixAndSaySo) {
   on_each_case([](const Case& each, const Executor& exec) {
     const Optimized<double> op = optimize(each.a.on(exec));
     EXPECT_TRUE(says(op, each.words)) << op.description();
     EXPECT_FALSE(says(op, "floats")) << op.description();
-    // Only the offsets of column panels can take more than the Csr has.
-    const Size csr_bytes = 12 * std::ssize(each.a.list) + 4 * (each.a.rows + 1);
-    EXPECT_LE(op.bytes(), says(op, "column panels") ? csr_bytes * 101 / 100 : csr_bytes);
+    EXPECT_LE(op.bytes(), csr_bytes(each.a));
   });
 }
 
@@ -88,6 +88,7 @@ TEST(Layouts, MultiplyAnyVectorsWithAnyFactors) {
     expect_product(op, each.a, 1, 1, -2.0, 0.5);
     expect_product(op, each.a, 1, 2, 0.5, 0.0);
     expect_product(op, each.a, 2, 3, -2.0, 0.5);
+    expect_product(op, each.a, 4, 4);
     if (each.a.cols < 1000) expect_product(op, each.a, 47, 47);
   });
 }
@@ -141,7 +142,7 @@ TEST(Layouts, FollowValuesThatMakeOrBreakSymmetryAndNarrowing) {
     Optimized<double> op = optimize(narrow.on(exec));
     const std::string first = op.description();
     const Size bytes = op.bytes();
-    EXPECT_TRUE(says(op, "floats") || first.starts_with("CSR")) << first;
+    EXPECT_TRUE(says(op, "floats")) << first;
     expect_product(op, narrow);
 
     Entries<double> changed = narrow;
@@ -217,6 +218,39 @@ TEST(Layouts, KeepTheirValuesWhenAnUpdateRunsOutOfMemory) {
       EXPECT_TRUE(failed || survivors > 0);
       if (!failed) break;
     }
+  }
+}
+
+// With the caller's arrays, which nothing may share, and which are gone when the update comes.
+TEST(Layouts, TakeNoMoreMemoryThanTheCsrAtAnyTime) {
+  for (const Case& each : cases()) {
+    SCOPED_TRACE(each.name);
+    Size held = 0;
+    Size peak = 0;
+    const Allocator counting{[&](std::size_t bytes, Stream stream) {
+                               peak = (std::max)(peak, held += Size(bytes));
+                               return plain_allocator().allocate(bytes, stream);
+                             },
+                             [&](void* data, std::size_t bytes, Stream stream) {
+                               held -= Size(bytes);
+                               plain_allocator().deallocate(data, bytes, stream);
+                             }};
+    const Executor exec = wanting(each.wanted, omp_executor({.allocator = counting}));
+    const Csr<double> a = each.a.on(exec);
+    std::vector<std::int32_t> offsets = a.row_offsets().to_vector();
+    std::vector<std::int32_t> cols = a.col_indices().to_vector();
+    std::vector<double> values = a.values().to_vector();
+    for (double& value : values) value *= 2;
+    // The executor keeps its scratch memory.
+    static_cast<void>(optimize(a));
+    const Size before = peak = held;
+    Optimized<double> op =
+        optimize(Csr<double>::wrap(exec, a.rows(), a.cols(), offsets, cols, values));
+    std::fill(offsets.begin(), offsets.end(), 0);
+    std::fill(cols.begin(), cols.end(), 0);
+    op.update(a);
+    EXPECT_LE(peak - before, csr_bytes(each.a));
+    expect_product(op, each.a);
   }
 }
 

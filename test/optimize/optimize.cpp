@@ -53,6 +53,13 @@ TEST(Optimize, RefusesAnotherPatternAndKeepsItsValues) {
     Entries<double> moved = a;
     moved.list.back().col = 0;
     EXPECT_TRUE(throws<ArgumentError>([&] { op.update(moved.on(exec)); }, {"another pattern"}));
+    // The same columns in the same order, with one of them in another row.
+    Entries<double> steps{1000, 2000};
+    for (Size col = 0; col < 1000; ++col) steps.list.push_back({col, col, 1});
+    Optimized<double> diagonal = optimize(steps.on(exec));
+    steps.list[500].row = 499;
+    EXPECT_TRUE(
+        throws<ArgumentError>([&] { diagonal.update(steps.on(exec)); }, {"another pattern"}));
     EXPECT_TRUE(throws<DimensionError>([&] { op.update(stencil(9, 9, 8, 1, true).on(exec)); },
                                        {"Optimized::update", "648 x 648"}));
     EXPECT_TRUE(throws<ArgumentError>([&] { op.update(a.on<std::int64_t>(exec)); }, {"64-bit"}));
