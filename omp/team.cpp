@@ -2,13 +2,8 @@
 
 #include <algorithm>
 #include <cstddef>
-#include <thread>
 
-#include "omp/simd.hpp"
-
-#if defined(ROWAN_X86)
-#include <emmintrin.h>
-#endif
+#include "omp/wait.hpp"
 
 namespace rowan::detail::omp {
 namespace {
@@ -21,24 +16,7 @@ constexpr Size min_team_entries = 8192;
 /// Beyond this, opening a region is a small part of a kernel, and its finer balance is worth more.
 constexpr Size max_team_entries = Size{1} << 22;
 
-/// Some tens of microseconds, after which a waiting thread offers its core to others.
-constexpr int spins_before_yielding = 1000;
-
 thread_local Team* team_led_here = nullptr;
-
-template <class Condition>
-void wait_until(const Condition& holds) {
-  for (int spins = 0; !holds();) {
-    if (spins == spins_before_yielding) {
-      std::this_thread::yield();
-      continue;
-    }
-    ++spins;
-#if defined(ROWAN_X86)
-    _mm_pause();
-#endif
-  }
-}
 
 }  // namespace
 
