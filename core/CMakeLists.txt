@@ -24,7 +24,11 @@ rowan_add_library(core SOURCES
   base/linop.cpp
   base/operands.cpp
   base/primitives.cpp
+  cholesky/analysis.cpp
   cholesky/cholesky.cpp
+  cholesky/schedule.cpp
+  cholesky/supernodes.cpp
+  cholesky/tree.cpp
   compose/block.cpp
   compose/chain.cpp
   config/describe.cpp

@@ -3,6 +3,7 @@ rowan_add_library(cuda SOURCES
   bicgstab.cu
   bsr.cu
   cg.cu
+  cholesky.cu
   context.cpp
   convert.cu
   coo.cu

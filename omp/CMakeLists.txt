@@ -6,6 +6,8 @@ rowan_add_library(omp SOURCES
   blas.cpp
   bsr.cpp
   cg.cpp
+  cholesky.cpp
+  cholesky_jobs.cpp
   convert.cpp
   coo.cpp
   csr.cpp

@@ -31,6 +31,7 @@ struct Blas {
   const char* name = nullptr;
   FortranGemm* real[2]{};
   FortranGemm* complex[2]{};
+  bool suits_tasks = true;
 };
 
 Blas load() {
@@ -40,6 +41,10 @@ Blas load() {
   const bool found = library.find("sgemm_", blas.real[0]) && library.find("dgemm_", blas.real[1]) &&
                      library.find("cgemm_", blas.complex[0]) &&
                      library.find("zgemm_", blas.complex[1]);
+  // OpenBLAS answers 2 if it is built on OpenMP. Its other builds lack locks, or have a pool of
+  // threads that takes no notice of ours.
+  int (*threading)() = nullptr;
+  blas.suits_tasks = !library.find("openblas_get_parallel", threading) || threading() == 2;
   return found ? blas : Blas{};
 #elif defined(ROWAN_BLAS_NAME)
   return {ROWAN_BLAS_NAME, {sgemm_, dgemm_}, {cgemm_, zgemm_}};
@@ -91,6 +96,8 @@ char letter(const blas::Factor<N>& x) {
 }  // namespace
 
 const char* blas_name() { return loaded().name; }
+
+bool blas_suits_tasks() { return loaded().name != nullptr && loaded().suits_tasks; }
 
 template <class N>
 bool multiply_by_blas(int threads, const blas::Gemm<N>& g) {

@@ -3,7 +3,9 @@
 
 #include <algorithm>
 
+#include "core/base/instantiate.hpp"
 #include "omp/blas.hpp"
+#include "omp/gemm.hpp"
 #include "omp/sweep.hpp"
 
 namespace rowan::detail {
@@ -76,6 +78,17 @@ void multiply_tile(const blas::Gemm<N> g, Size row, Size col) {
 }
 
 }  // namespace
+
+template <class N>
+void multiply_in_task(const blas::Gemm<N>& g) {
+  if (!g.own && multiply_by_blas(1, g)) return;
+  for (Size col = 0; col < g.n; col += tile) {
+    for (Size row = 0; row < g.m; row += tile) multiply_tile(g, row, col);
+  }
+}
+
+#define ROWAN_INSTANTIATE_IN_TASK(V) template void multiply_in_task(const blas::Gemm<Plain<V>>&);
+ROWAN_FOR_EACH_VALUE(ROWAN_INSTANTIATE_IN_TASK)
 
 template <class N>
 void run(Context& context, const blas::Gemm<N>& g) {

@@ -3,6 +3,7 @@ rowan_add_library(reference SOURCES
   bicgstab.cpp
   bsr.cpp
   cg.cpp
+  cholesky.cpp
   convert.cpp
   coo.cpp
   csr.cpp

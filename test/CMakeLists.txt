@@ -83,6 +83,7 @@ if(ROWAN_HAVE_CUDA)
   target_include_directories(rowan-test-cuda SYSTEM PRIVATE ${CUDAToolkit_INCLUDE_DIRS})
 endif()
 
+add_subdirectory(cholesky)
 add_subdirectory(dense)
 add_subdirectory(io)
 add_subdirectory(problems)

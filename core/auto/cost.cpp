@@ -1,5 +1,7 @@
 #include "core/auto/cost.hpp"
 
+#include "core/cholesky/tree.hpp"
+#include "core/reorder/levels.hpp"
 #include "core/reorder/libraries.hpp"
 
 namespace rowan::detail {
@@ -8,7 +10,7 @@ double estimate_multiplications(std::span<const std::int32_t> row_offsets,
                                 std::span<const std::int32_t> col_indices) {
   const Graph graph = graph_of(row_offsets, col_indices);
   if (const auto order = order_by_amd(graph)) return order->multiplications;
-  return 0;
+  return cholesky::cost_of(graph, dissect_by_levels(graph)).multiplications;
 }
 
 }  // namespace rowan::detail

@@ -50,7 +50,8 @@ struct SubstitutionKernels;
 using FactorFamilies = List<SubstitutionKernels>;
 
 // Supernodal Cholesky.
-using CholeskyFamilies = List<>;
+struct CholeskyKernels;
+using CholeskyFamilies = List<CholeskyKernels>;
 
 // LU.
 using LuFamilies = List<>;

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "core/base/message.hpp"
+#include "core/cholesky/tree.hpp"
 #include "core/reorder/levels.hpp"
 #include "core/reorder/libraries.hpp"
 #include "rowan/error.hpp"
@@ -30,7 +31,8 @@ Order least_fill(const Graph& graph) {
   std::optional<MinimumDegree> order = order_by_amd(graph);
   if (!order) return dissection(graph);
   if (dissection_may_pay(*order, graph)) {
-    if (auto vertices = order_by_metis(graph)) return {std::move(*vertices), "nested dissection"};
+    Order dissected = dissection(graph);
+    if (cholesky::cost_of(graph, dissected.vertices).entries < order->entries) return dissected;
   }
   return {std::move(order->vertices), "amd"};
 }

@@ -1,0 +1,6 @@
+rowan_add_layer(cholesky cases.cpp cholesky.cpp ordering.cpp)
+foreach(library AMD METIS)
+  if(ROWAN_HAVE_${library})
+    target_compile_definitions(rowan-test-cholesky PRIVATE ROWAN_TEST_${library})
+  endif()
+endforeach()
