@@ -35,8 +35,9 @@ rowan_add_library(core SOURCES
   config/json.cpp
   config/options.cpp
   config/parse.cpp
-  factorization/fixed_point.cpp
+  factorization/fill.cpp
   factorization/ilu.cpp
+  factorization/inverse.cpp
   factorization/substitution.cpp
   kernels/table.cpp
   lu/lu.cpp

@@ -14,6 +14,7 @@ rowan_add_library(cuda SOURCES
   gemm.cu
   gmres.cu
   hybrid.cu
+  incomplete.cu
   jacobi.cu
   krylov.cu
   optimize.cu

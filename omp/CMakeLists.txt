@@ -20,6 +20,7 @@ rowan_add_library(omp SOURCES
   gemm.cpp
   gmres.cpp
   hybrid.cpp
+  incomplete.cpp
   jacobi.cpp
   jagged.cpp
   krylov.cpp

@@ -13,6 +13,7 @@ rowan_add_library(reference SOURCES
   gemm.cpp
   gmres.cpp
   hybrid.cpp
+  incomplete.cpp
   jacobi.cpp
   krylov.cpp
   optimize.cpp

@@ -85,6 +85,7 @@ endif()
 
 add_subdirectory(cholesky)
 add_subdirectory(dense)
+add_subdirectory(incomplete)
 add_subdirectory(io)
 add_subdirectory(problems)
 add_subdirectory(tools)

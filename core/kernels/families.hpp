@@ -47,7 +47,8 @@ using RelaxationFamilies = List<>;
 
 // Incomplete factors and substitution.
 struct SubstitutionKernels;
-using FactorFamilies = List<SubstitutionKernels>;
+struct IncompleteKernels;
+using FactorFamilies = List<SubstitutionKernels, IncompleteKernels>;
 
 // Supernodal Cholesky.
 struct CholeskyKernels;

@@ -1,0 +1,10 @@
+// The tuning constants of incomplete factorizations.
+#pragma once
+
+namespace rowan::detail::incomplete::tuning {
+
+/// The shift after a first breakdown, which doubles with each further one. A smaller shift keeps
+/// more of the matrix, and each halving may cost one more factorization.
+inline constexpr double first_shift = 1e-3;
+
+}  // namespace rowan::detail::incomplete::tuning

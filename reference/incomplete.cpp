@@ -1,0 +1,9 @@
+#include "core/kernels/incomplete.hpp"
+
+#include "reference/sweep.hpp"
+
+namespace rowan::detail {
+
+template struct FamilyTable<reference::Context, IncompleteKernels>;
+
+}  // namespace rowan::detail
