@@ -87,23 +87,18 @@ rowan_add_library(core SOURCES
   solver/bicg.cpp
   solver/bicgstab.cpp
   solver/cg.cpp
-  solver/cgs.cpp
   solver/chebyshev.cpp
   solver/entries.cpp
   solver/fast_copy.cpp
-  solver/fcg.cpp
-  solver/gcr.cpp
   solver/gmres.cpp
-  solver/idr.cpp
   solver/krylov.cpp
   solver/lsmr.cpp
   solver/method.cpp
-  solver/minres.cpp
   solver/node.cpp
   solver/null_space.cpp
-  solver/pipelined_cg.cpp
   solver/precision.cpp
   solver/queued_engine.cpp
+  solver/recurrences.cpp
   solver/refinement.cpp
   solver/replay.cpp
   solver/result.cpp

@@ -21,6 +21,7 @@ rowan_add_library(cuda SOURCES
   pattern.cu
   primitives.cu
   recorder.cpp
+  recurrences.cu
   sell.cu
   slices.cu
   spgemm.cu

@@ -28,6 +28,7 @@ rowan_add_library(omp SOURCES
   pattern.cpp
   primitives.cpp
   row_schedule.cpp
+  recurrences.cpp
   sell.cpp
   sell_avx2.cpp
   sell_avx512.cpp

@@ -12,6 +12,9 @@
 namespace rowan::detail::omp {
 namespace {
 
+using gmres::NumberOf;
+using gmres::StoredOf;
+
 constexpr int group = 4;
 
 /// The rows that a loop takes at a time: one cache line of doubles.
@@ -21,14 +24,14 @@ ROWAN_SET inline __m256d load(const double* from) { return _mm256_loadu_pd(from)
 ROWAN_SET inline __m256d load(const float* from) { return _mm256_cvtps_pd(_mm_loadu_ps(from)); }
 
 /// The sums of a batch over whole lines.
-template <class N>
-ROWAN_SET void project(const gmres::Project<N>& step, Size begin, Size end,
-                       gmres::BatchSums<N>& sums) {
-  const N* const w = step.basis[step.j + 1].data;
-  const N* const last = step.basis[step.j].data;
+template <class T>
+ROWAN_SET void project(const gmres::Project<T>& step, Size begin, Size end,
+                       gmres::BatchSums<double>& sums) {
+  const NumberOf<T>* const w = step.w.data;
+  const StoredOf<T>* const last = step.basis[step.j].data;
   __m256d largest = _mm256_setzero_pd();
   for (int first = 0; first < gmres::batch_size && step.first + first <= step.j; first += group) {
-    const N* u[group];
+    const StoredOf<T>* u[group];
     __m256d dots[group];
     __m256d overlaps[group];
     for (int k = 0; k < group; ++k) {
@@ -61,16 +64,16 @@ ROWAN_SET void project(const gmres::Project<N>& step, Size begin, Size end,
 }
 
 /// Adds the weighted basis vectors to `sums`, over whole lines.
-template <class N>
-ROWAN_SET void combine(const gmres::Basis<N>& basis, Size count, Size begin, Size end,
+template <class T>
+ROWAN_SET void combine(const gmres::Basis<T>& basis, Size count, Size begin, Size end,
                        double* sums) {
   for (Size first = 0; first < count; first += group) {
-    const N* u[group];
+    const StoredOf<T>* u[group];
     __m256d weights[group];
     for (int k = 0; k < group; ++k) {
       const bool exists = first + k < count;
       u[k] = basis[exists ? first + k : first].data;
-      weights[k] = _mm256_set1_pd(exists ? basis.problem(0).weights()[first + k] : 0);
+      weights[k] = _mm256_set1_pd(exists ? basis.problems[0].weights()[first + k] : 0);
     }
     for (Size row = begin; row < end; row += line) {
       double* const sum = sums + (row - begin);
@@ -87,10 +90,10 @@ ROWAN_SET void combine(const gmres::Basis<N>& basis, Size count, Size begin, Siz
 }
 
 /// A tile's entries of the weighted sum of the first `count` basis vectors.
-template <class N>
+template <class T>
 class Combination {
  public:
-  Combination(const gmres::Basis<N>& basis, Size count, Size begin, Size end) : begin_(begin) {
+  Combination(const gmres::Basis<T>& basis, Size count, Size begin, Size end) : begin_(begin) {
     const Size whole = end - (end - begin) % line;
     combine(basis, count, begin, whole, sums_);
     for (Size row = whole; row < end; ++row) {
@@ -98,7 +101,7 @@ class Combination {
     }
   }
 
-  N operator[](Size row) const { return static_cast<N>(sums_[row - begin_]); }
+  NumberOf<T> operator[](Size row) const { return static_cast<NumberOf<T>>(sums_[row - begin_]); }
 
  private:
   double sums_[tuning::tile_rows]{};
@@ -109,20 +112,22 @@ class Combination {
 template <class Step>
 struct InGroups : Step {};
 
-template <class N, class Cols>
-gmres::BatchSums<N> sweep_tile(const InGroups<gmres::Project<N>>& step, const KrylovState<N>& state,
-                               Size begin, Size end, Size /*col*/, Cols /*cols*/) {
+template <class T, class Cols>
+gmres::BatchSums<double> sweep_tile(const InGroups<gmres::Project<T>>& step,
+                                    const KrylovState<NumberOf<T>>& state, Size begin, Size end,
+                                    Size /*col*/, Cols /*cols*/) {
   const Size whole = end - (end - begin) % line;
-  gmres::BatchSums<N> sums;
-  project<N>(step, begin, whole, sums);
+  gmres::BatchSums<double> sums;
+  project<T>(step, begin, whole, sums);
   for (Size row = whole; row < end; ++row) sums = sums + step(At{row, 0, row}, state);
   return sums;
 }
 
-template <class N, class Cols>
-ROWAN_SET double sweep_tile(const InGroups<gmres::Extend<N>> step, const KrylovState<N> state,
-                            Size begin, Size end, Size /*col*/, Cols /*cols*/) {
-  const Combination<N> projection(step.basis, step.j + 1, begin, end);
+template <class T, class Cols>
+ROWAN_SET double sweep_tile(const InGroups<gmres::Extend<T>> step,
+                            const KrylovState<NumberOf<T>> state, Size begin, Size end,
+                            Size /*col*/, Cols /*cols*/) {
+  const Combination<T> projection(step.basis, step.j + 1, begin, end);
   double squares[tuning::tile_rows];
   ROWAN_INDEPENDENT
   for (Size row = begin; row < end; ++row) {
@@ -131,10 +136,10 @@ ROWAN_SET double sweep_tile(const InGroups<gmres::Extend<N>> step, const KrylovS
   return sum_of_terms(squares, end - begin);
 }
 
-template <class N, class Cols>
-void sweep_tile(const InGroups<gmres::Combine<N>> step, const KrylovState<N>& state, Size begin,
-                Size end, Size /*col*/, Cols /*cols*/) {
-  const Combination<N> sums(step.basis, state.iterations - state.cycle_start, begin, end);
+template <class T, class Cols>
+void sweep_tile(const InGroups<gmres::Combine<T>> step, const KrylovState<NumberOf<T>>& state,
+                Size begin, Size end, Size /*col*/, Cols /*cols*/) {
+  const Combination<T> sums(step.basis, state.iterations - state.cycle_start, begin, end);
   for (Size row = begin; row < end; ++row) step.u.data[row] = step.m[At{row, 0, row}] * sums[row];
 }
 
@@ -150,18 +155,18 @@ void run_in_groups(Context& context, const Sweep<Step>& k) {
 
 }  // namespace
 
-template <class N>
-void run(Context& context, const Sweep<gmres::Project<N>>& k) {
+template <class T>
+void run(Context& context, const Sweep<gmres::Project<T>>& k) {
   run_in_groups(context, k);
 }
 
-template <class N>
-void run(Context& context, const Sweep<gmres::Extend<N>>& k) {
+template <class T>
+void run(Context& context, const Sweep<gmres::Extend<T>>& k) {
   run_in_groups(context, k);
 }
 
-template <class N>
-void run(Context& context, const Sweep<gmres::Combine<N>>& k) {
+template <class T>
+void run(Context& context, const Sweep<gmres::Combine<T>>& k) {
   run_in_groups(context, k);
 }
 

@@ -19,6 +19,7 @@ rowan_add_library(reference SOURCES
   optimize.cpp
   pattern.cpp
   primitives.cpp
+  recurrences.cpp
   sell.cpp
   slices.cpp
   spgemm.cpp

@@ -37,7 +37,14 @@ using BasicFamilies =
          BsrKernels, PatternKernels, OptimizeKernels, BandKernels, JaggedKernels>;
 
 // Methods that need nothing but products and sweeps.
-using RecurrenceFamilies = List<>;
+struct FcgKernels;
+struct PipelinedCgKernels;
+struct MinresKernels;
+struct CgsKernels;
+struct IdrKernels;
+struct GcrKernels;
+using RecurrenceFamilies =
+    List<FcgKernels, PipelinedCgKernels, MinresKernels, CgsKernels, IdrKernels, GcrKernels>;
 
 // Methods that need an adjoint, a spectrum or a null space.
 using DriverFamilies = List<>;

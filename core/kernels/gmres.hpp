@@ -12,6 +12,7 @@
 #include <cfloat>
 #include <cmath>
 #include <cstddef>
+#include <type_traits>
 
 #include "core/kernels/hessenberg.hpp"
 #include "core/kernels/krylov.hpp"
@@ -25,19 +26,55 @@ namespace gmres {
 /// The basis vectors that one pass takes. More would spill their sums out of registers.
 inline constexpr int batch_size = 8;
 
-/// The Krylov basis, each vector contiguous, and every column's small problem.
+/// Stands for the value type N where the basis is kept in single precision. A type parameter named
+/// T may be either.
 template <class N>
-struct Basis {
-  N* data;
-  Size pitch;
+struct Narrow;
+
+template <class T>
+struct Precisions {
+  using Number = T;
+  using Stored = T;
+};
+template <class N>
+struct Precisions<Narrow<N>> {
+  using Number = N;
+  using Stored = std::conditional_t<is_complex<N>, Complex<float>, float>;
+};
+
+template <class T>
+using NumberOf = typename Precisions<T>::Number;
+template <class T>
+using StoredOf = typename Precisions<T>::Stored;
+template <class T>
+inline constexpr bool is_narrow = !std::is_same_v<T, NumberOf<T>>;
+
+/// Every column's small problem.
+template <class N>
+struct Problems {
   Wide<N>* scalars;
   Size restart;
 
-  ROWAN_HD Packed<N> operator[](Size k) const { return {data + k * pitch}; }
-  ROWAN_HD Hessenberg<Wide<N>> problem(Size col) const {
+  ROWAN_HD Hessenberg<Wide<N>> operator[](Size col) const {
     return {scalars + col * Hessenberg<Wide<N>>::length(restart), restart};
   }
 };
+
+/// The Krylov basis, each vector contiguous.
+template <class T>
+struct Basis {
+  StoredOf<T>* data;
+  Size pitch;
+  Problems<NumberOf<T>> problems;
+
+  ROWAN_HD Packed<StoredOf<T>> operator[](Size k) const { return {data + k * pitch}; }
+};
+
+/// The basis that starts at the workspace's vector `first`.
+template <class N>
+ROWAN_HD Basis<N> basis_in(const Workspace<N>& w, Size first, Size restart) {
+  return {w[first].data, w.pitch, {w.scalars, restart}};
+}
 
 /// The largest real or imaginary part, as a Sum.
 struct Largest {
@@ -61,32 +98,34 @@ struct Scale : Step<GmresKernels, N> {
   ROWAN_HD void operator()(At at, const Monitor& /*s*/) const { z[at] = m[at] * u[at]; }
 };
 
-/// A batch's inner products with the new vector w, which is vector j + 1, and then with vector j.
+/// A batch's inner products with the new vector w, and then with vector j.
 template <class N>
 using BatchSums = Both<Several<Wide<N>, 2 * batch_size>, Largest>;
 
 /// Takes those for the batch from vector `first` on. The state's beta gets the size of w's entries.
-template <class N>
-struct Project : Step<GmresKernels, N, BatchSums<N>> {
-  Basis<N> basis;
+template <class T>
+struct Project : Step<GmresKernels, NumberOf<T>, BatchSums<NumberOf<T>>> {
+  using N = NumberOf<T>;
+  Basis<T> basis;
   Size j;
+  Packed<N> w;
   Size first;
 
   /// A short batch repeats vector j, so that the loops over a batch have no branch.
-  ROWAN_HD Packed<N> vector(int k) const { return basis[first + k < j ? first + k : j]; }
+  ROWAN_HD Packed<StoredOf<T>> vector(int k) const { return basis[first + k < j ? first + k : j]; }
 
   ROWAN_HD BatchSums<N> operator()(At at, const Monitor& /*s*/) const {
-    const N w = basis[j + 1][at], last = basis[j][at];
-    BatchSums<N> terms{{}, Largest::of(w)};
+    const N fresh = w[at], last = cast<N>(basis[j][at]);
+    BatchSums<N> terms{{}, Largest::of(fresh)};
     for (int k = 0; k < batch_size; ++k) {
-      const N u = vector(k)[at];
-      terms.first.sums[k] = inner(u, w);
+      const N u = cast<N>(vector(k)[at]);
+      terms.first.sums[k] = inner(u, fresh);
       terms.first.sums[batch_size + k] = inner(u, last);
     }
     return terms;
   }
   ROWAN_HD void finish(KrylovState<N>& s, Size col, const BatchSums<N>& total) const {
-    const auto problem = basis.problem(col);
+    const auto problem = basis.problems[col];
     for (int k = 0; k < batch_size; ++k) {
       if (first + k > j) continue;
       problem.dots()[first + k] = total.first.sums[k];
@@ -101,11 +140,11 @@ struct Project : Step<GmresKernels, N, BatchSums<N>> {
 template <class N>
 struct Weigh : Step<GmresKernels, N, Wide<N>> {
   using W = Wide<N>;
-  Basis<N> basis;
+  Problems<N> problems;
   Size j;
 
   ROWAN_HD W operator()(At at, const Monitor& /*s*/) const {
-    const auto problem = basis.problem(at.col);
+    const auto problem = problems[at.col];
     const Size k = at.row;
     const double norm = real_part(problem.norms()[j]);
     const double ratio = real_part(problem.norms()[k]) / norm;
@@ -118,7 +157,7 @@ struct Weigh : Step<GmresKernels, N, Wide<N>> {
     return (problem.inverse(j, k) = overlap / (norm * norm)) * dot;
   }
   ROWAN_HD void finish(Monitor& s, Size col, W sum) const {
-    const auto problem = basis.problem(col);
+    const auto problem = problems[col];
     if (j == 0) problem.rhs()[0] = problem.norms()[0] = cast<W>(s.estimate);
     const double norm = real_part(problem.norms()[j]);
     const double diagonal = 1 / (norm * norm);
@@ -128,20 +167,23 @@ struct Weigh : Step<GmresKernels, N, Wide<N>> {
 };
 
 /// The weighted sum of the first `count` basis vectors, in one entry.
-template <class N>
-ROWAN_HD N combination(const Basis<N>& basis, Size count, At at) {
-  const Wide<N>* weights = basis.problem(at.col).weights();
+template <class T>
+ROWAN_HD NumberOf<T> combination(const Basis<T>& basis, Size count, At at) {
+  using N = NumberOf<T>;
+  const Wide<N>* weights = basis.problems[at.col].weights();
   N sum{};
-  for (Size k = 0; k < count; ++k) sum += cast<N>(weights[k]) * basis[k][at];
+  for (Size k = 0; k < count; ++k) sum += cast<N>(weights[k]) * cast<N>(basis[k][at]);
   return sum;
 }
 
-/// Makes the next basis vector of w, with a scaling z = m times it, and extends the small problem.
-template <class N>
-struct Extend : Step<GmresKernels, N, double> {
-  Basis<N> basis;
+/// Makes the next basis vector of w, which may be in its place, and extends the small problem. With
+/// a scaling or a narrow basis, z = m times that vector.
+template <class T>
+struct Extend : Step<GmresKernels, NumberOf<T>, double> {
+  using N = NumberOf<T>;
+  Basis<T> basis;
   Size j;
-  Packed<N> z;
+  Packed<N> w, z;
   Scaling<N> m;
 
   ROWAN_HD double operator()(At at, const KrylovState<N>& s) const {
@@ -149,13 +191,14 @@ struct Extend : Step<GmresKernels, N, double> {
   }
   ROWAN_HD double store(At at, const KrylovState<N>& s, N projection) const {
     const N factor = m[at];
-    const N u = krylov::times(1 / real_part(s.beta), basis[j + 1][at] - projection);
-    if (m) z[at] = factor * u;
-    basis[j + 1][at] = u;
+    const auto stored = cast<StoredOf<T>>(krylov::times(1 / real_part(s.beta), w[at] - projection));
+    const N u = cast<N>(stored);
+    if (is_narrow<T> || m) z[at] = factor * u;
+    basis[j + 1][at] = stored;
     return real_part(inner(u, u));
   }
   ROWAN_HD void finish(KrylovState<N>& s, Size col, double sum) const {
-    const auto problem = basis.problem(col);
+    const auto problem = basis.problems[col];
     const double norm = std::sqrt(sum);
     const double below = real_part(s.beta) * (norm / real_part(problem.norms()[j]));
     problem.norms()[j + 1] = cast<Wide<N>>(norm);
@@ -164,30 +207,32 @@ struct Extend : Step<GmresKernels, N, double> {
     if (!is_finite(noise)) return s.pause(Status::not_finite);
     // A is singular on this space. The new column would add only a huge multiple of noise.
     if (pivot <= noise) return s.pause(Status::breakdown);
-    s.advance(problem.eliminate(j, below, pivot));
-    // Nothing is left of w to make a basis vector of.
-    if (s.iterating() && below <= noise) s.pause(Status::max_iterations);
+    // Below the rounding of a narrow basis, the small problem's residual is no longer the system's.
+    const double least = is_narrow<T> ? FLT_EPSILON * real_part(problem.norms()[0]) : 0;
+    s.advance(std::fmax(problem.eliminate(j, below, pivot), least));
+    // That is reached, or nothing is left of w to make a basis vector of.
+    if (s.iterating() && (s.estimate <= least || below <= noise)) s.pause(Status::max_iterations);
   }
 };
 
 /// Solves the small problem. It has no work on rows.
 template <class N>
 struct Solve : Step<GmresKernels, N, double> {
-  Basis<N> basis;
+  Problems<N> problems;
 
   ROWAN_HD static bool active(const Monitor& s) { return !s.done(); }
   ROWAN_HD double operator()(At /*at*/, const Monitor& /*s*/) const { return 0; }
   ROWAN_HD void finish(Monitor& s, Size col, double /*sum*/) const {
-    basis.problem(col).back_substitute(s.iterations - s.cycle_start);
+    problems[col].back_substitute(s.iterations - s.cycle_start);
   }
 };
 
 /// u = m times the weighted sum of the basis vectors that this column has built.
-template <class N>
-struct Combine : Step<GmresKernels, N> {
-  Basis<N> basis;
-  Packed<N> u;
-  Scaling<N> m;
+template <class T>
+struct Combine : Step<GmresKernels, NumberOf<T>> {
+  Basis<T> basis;
+  Packed<NumberOf<T>> u;
+  Scaling<NumberOf<T>> m;
 
   ROWAN_HD static bool active(const Monitor& s) { return !s.done(); }
   ROWAN_HD void operator()(At at, const Monitor& s) const {
@@ -195,20 +240,57 @@ struct Combine : Step<GmresKernels, N> {
   }
 };
 
-template <class N>
-struct Iteration {
-  using Number = N;
-
-  Size restart;
-
-  // The residual is the first basis vector. With a preconditioner that is not linear, M v is kept
-  // for every basis vector v, and the correction is made of those (Saad's flexible GMRES, 1993).
-  Needs needs(const Workspace<N>& w) const {
-    const Size spares = w.varies ? restart : w.preconditioned || w.scaling ? 1 : 0;
-    return {restart + 2 + spares, Hessenberg<Wide<N>>::length(restart)};
+/// Makes the next basis vector of the product w, by way of `extend`.
+template <class Engine, class T>
+ROWAN_HD void orthogonalise(Engine& e, const Extend<T>& extend) {
+  for (Size first = 0; first <= extend.j; first += batch_size) {
+    e.sweep(Project<T>{{}, extend.basis, extend.j, extend.w, first});
   }
+  e.scalar_sweep(extend.j, Weigh<NumberOf<T>>{{}, extend.basis.problems, extend.j});
+  e.sweep(extend);
+}
+
+/// Ends a cycle with d = the best combination of the vectors that A was applied to.
+template <class Engine, class N>
+void correct(Engine& e, const Basis<N>& directions) {
+  e.scalar_sweep(0, Solve<N>{{}, directions.problems});
+  e.sweep(Combine<N>{{}, directions, e.workspace()[0], {}});
+}
+
+/// Likewise where those were M times the basis. A preconditioner with a pass takes vector `spare`.
+template <class Engine, class T>
+void correct_through_m(Engine& e, const Basis<T>& basis, Size spare) {
+  const Workspace<NumberOf<T>>& w = e.workspace();
+  e.scalar_sweep(0, Solve<NumberOf<T>>{{}, basis.problems});
+  e.sweep(Combine<T>{{}, basis, w.room_for(w[0], spare), w.scaling});
+  e.precondition(w.room_for(w[0], spare), w[0]);
+}
+
+/// With a preconditioner that is not linear, M v is kept for every basis vector v, and the
+/// correction is made of those (Saad's flexible GMRES, 1993).
+struct Cycle {
+  Size restart;
+  /// Whether to do so for any preconditioner but a scaling.
+  bool flexible = false;
+
   Size length() const { return restart; }
   Size period() const { return restart; }
+
+  template <class N>
+  ROWAN_HD bool keeps_directions(const Workspace<N>& w) const {
+    return w.preconditioned && (flexible || w.varies);
+  }
+};
+
+template <class N>
+struct Iteration : Cycle {
+  using Number = N;
+
+  // The residual is the first basis vector.
+  Needs needs(const Workspace<N>& w) const {
+    const Size spares = keeps_directions(w) ? restart : w.preconditioned || w.scaling ? 1 : 0;
+    return {spare() + spares, Hessenberg<Wide<N>>::length(restart)};
+  }
 
   template <class Engine>
   void begin(Engine& e) const {
@@ -222,29 +304,78 @@ struct Iteration {
   template <class Engine>
   ROWAN_HD void step(Engine& e, Size j) const {
     const Workspace<N>& w = e.workspace();
-    const Basis<N> basis = basis_from(w, 1);
-    const Packed<N> z = w.scaling ? w[spare()] : w.room_for(basis[j], spare() + (w.varies ? j : 0));
+    const Basis<N> basis = basis_in(w, 1, restart);
+    const Packed<N> z =
+        w.scaling ? w[spare()] : w.room_for(basis[j], spare() + (keeps_directions(w) ? j : 0));
     e.precondition(basis[j], z);
     e.multiply(z, basis[j + 1]);
-    for (Size first = 0; first <= j; first += batch_size) e.sweep(Project<N>{{}, basis, j, first});
-    e.scalar_sweep(j, Weigh<N>{{}, basis, j});
-    e.sweep(Extend<N>{{}, basis, j, z, w.scaling});
+    orthogonalise(e, Extend<N>{{}, basis, j, basis[j + 1], z, w.scaling});
   }
 
   template <class Engine>
   void end(Engine& e) const {
     const Workspace<N>& w = e.workspace();
-    e.scalar_sweep(0, Solve<N>{{}, basis_from(w, 1)});
-    const Packed<N> d = w[0], u = w.room_for(d, spare());
-    if (w.varies) return e.sweep(Combine<N>{{}, basis_from(w, spare()), d, {}});
-    e.sweep(Combine<N>{{}, basis_from(w, 1), u, w.scaling});
-    e.precondition(u, d);
+    if (keeps_directions(w)) return correct(e, basis_in(w, spare(), restart));
+    correct_through_m(e, basis_in(w, 1, restart), spare());
   }
 
  private:
   ROWAN_HD Size spare() const { return restart + 2; }
-  ROWAN_HD Basis<N> basis_from(const Workspace<N>& w, Size first) const {
-    return {w[first].data, w.pitch, w.scalars, restart};
+};
+
+/// The first basis vector is r, rounded; and z = m times that.
+template <class N>
+struct Round : Step<GmresKernels, N> {
+  Basis<Narrow<N>> basis;
+  Packed<N> r, z;
+  Scaling<N> m;
+
+  ROWAN_HD void operator()(At at, const Monitor& /*s*/) const {
+    const N factor = m[at];
+    z[at] = factor * cast<N>(basis[0][at] = cast<StoredOf<Narrow<N>>>(r[at]));
+  }
+};
+
+/// GMRES on a basis in single precision (Aliaga, Anzt, Grützmacher, Quintana-Ortí and Tomás, 2023).
+/// Vector 1 takes the products, and vector 2 has the last basis vector in the type N.
+template <class N>
+struct NarrowIteration : Cycle {
+  using Number = N;
+
+  Needs needs(const Workspace<N>& w) const {
+    const Size spares = keeps_directions(w) ? restart : w.preconditioned ? 1 : 0;
+    return {spare() + spares, Hessenberg<Wide<N>>::length(restart)};
+  }
+
+  template <class Engine>
+  void begin(Engine& e) const {
+    const Workspace<N>& w = e.workspace();
+    e.sweep(Round<N>{{}, basis(w), w[1], w[2], w.scaling});
+  }
+
+  // It moves 22 vectors of N on average in a cycle of 30, against 39.
+  template <class Engine>
+  void step(Engine& e, Size j) const {
+    const Workspace<N>& w = e.workspace();
+    const Packed<N> product = w[1], last = w[2];
+    const Packed<N> z = w.room_for(last, spare() + (keeps_directions(w) ? j : 0));
+    e.precondition(last, z);
+    e.multiply(z, product);
+    orthogonalise(e, Extend<Narrow<N>>{{}, basis(w), j, product, last, w.scaling});
+  }
+
+  template <class Engine>
+  void end(Engine& e) const {
+    const Workspace<N>& w = e.workspace();
+    if (keeps_directions(w)) return correct(e, basis_in(w, spare(), restart));
+    correct_through_m(e, basis(w), spare());
+  }
+
+ private:
+  /// Two of the restart + 1 basis vectors fit in one of the workspace's.
+  Size spare() const { return 3 + (restart + 2) / 2; }
+  Basis<Narrow<N>> basis(const Workspace<N>& w) const {
+    return {reinterpret_cast<StoredOf<Narrow<N>>*>(w[3].data), w.pitch, {w.scalars, restart}};
   }
 };
 
@@ -252,11 +383,16 @@ template <class N>
 using Kernels = List<Sweep<Scale<N>>, Sweep<Project<N>>, Sweep<Weigh<N>>, Sweep<Extend<N>>,
                      Sweep<Solve<N>>, Sweep<Combine<N>>>;
 
+template <class N>
+using NarrowKernels = List<Sweep<Round<N>>, Sweep<Project<Narrow<N>>>, Sweep<Extend<Narrow<N>>>,
+                           Sweep<Combine<Narrow<N>>>>;
+
 }  // namespace gmres
 
 struct GmresKernels {
   static constexpr std::size_t id = 6;
-  using Kernels = ForEachValue<gmres::Kernels>;
+  using Kernels = Join<ForEachValue<gmres::Kernels>, gmres::NarrowKernels<double>,
+                       gmres::NarrowKernels<Complex<double>>>;
 };
 
 }  // namespace rowan::detail

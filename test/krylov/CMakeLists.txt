@@ -1,0 +1,1 @@
+rowan_add_layer(krylov failing.cpp harness.cpp solving.cpp)
