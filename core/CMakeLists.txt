@@ -67,10 +67,12 @@ rowan_add_library(core SOURCES
   optimize/rows_apart.cpp
   optimize/tiles.cpp
   preconditioner/block_jacobi.cpp
+  preconditioner/colouring.cpp
   preconditioner/custom.cpp
   preconditioner/gauss_seidel.cpp
   preconditioner/isai.cpp
   preconditioner/jacobi.cpp
+  preconditioner/smoother.cpp
   problems/diffusion.cpp
   problems/elasticity.cpp
   problems/grid.cpp

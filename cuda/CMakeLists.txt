@@ -22,6 +22,7 @@ rowan_add_library(cuda SOURCES
   primitives.cu
   recorder.cpp
   recurrences.cu
+  relaxation.cu
   sell.cu
   slices.cu
   spgemm.cu

@@ -21,8 +21,11 @@ function(rowan_add_example name)
   endforeach()
 endfunction()
 
+rowan_add_example(custom-preconditioner)
 rowan_add_example(dense-gemm)
+rowan_add_example(heat-equation)
 rowan_add_example(matrix-free)
+rowan_add_example(preconditioned-solver)
 rowan_add_example(simple-solver)
 rowan_add_example(wrap-user-arrays)
 

@@ -27,6 +27,7 @@ rowan_add_library(omp SOURCES
   optimize.cpp
   pattern.cpp
   primitives.cpp
+  relaxation.cpp
   row_schedule.cpp
   recurrences.cpp
   sell.cpp

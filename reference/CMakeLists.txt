@@ -20,6 +20,7 @@ rowan_add_library(reference SOURCES
   pattern.cpp
   primitives.cpp
   recurrences.cpp
+  relaxation.cpp
   sell.cpp
   slices.cpp
   spgemm.cpp

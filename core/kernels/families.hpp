@@ -50,7 +50,10 @@ using RecurrenceFamilies =
 using DriverFamilies = List<>;
 
 // Block Jacobi, Gauss-Seidel and approximate inverses.
-using RelaxationFamilies = List<>;
+struct BlockJacobiKernels;
+struct GaussSeidelKernels;
+struct IsaiKernels;
+using RelaxationFamilies = List<BlockJacobiKernels, GaussSeidelKernels, IsaiKernels>;
 
 // Incomplete factors and substitution.
 struct SubstitutionKernels;

@@ -1,0 +1,42 @@
+// preconditioned-solver [executor]
+// Solves one problem of elasticity with several preconditioners, and compares their iterations.
+#include <cstdio>
+#include <rowan/rowan.hpp>
+
+int main(int argc, char** argv) try {
+  if (argc > 2) throw rowan::ArgumentError("usage: preconditioned-solver [executor]");
+  const auto exec = argc > 1 ? rowan::executor_by_name(argv[1]) : rowan::best_executor();
+
+  const auto a = rowan::elasticity3d<double>(exec, 8);
+  const auto ones = rowan::Dense<double>::filled(exec, a.rows(), 1, 1);
+  const auto b = rowan::Dense<double>::zeros(exec, a.rows(), 1);
+  a.apply(ones, b);
+
+  // A Method holds the options of any method, so the choice can wait until the program runs.
+  const struct {
+    const char* name;
+    rowan::Method method;
+  } preconditioners[] = {{"none", {}},
+                         {"Jacobi", rowan::Jacobi{}},
+                         {"BlockJacobi", rowan::BlockJacobi{}},
+                         {"Ssor", rowan::Ssor{}},
+                         {"Isai", rowan::Isai{}},
+                         {"Ic", rowan::Ic{}}};
+
+  bool all_right = true;
+  for (const auto& [name, method] : preconditioners) {
+    const auto solver = rowan::Cg{.stop = {.rtol = 1e-10}, .preconditioner = method}.setup(a);
+    const auto x = rowan::Dense<double>::zeros(exec, a.rows(), 1);
+    const rowan::SolveResult result = solver.solve(b, x);
+
+    rowan::axpby(-1, ones, 1, x);
+    const double error = rowan::norm(x) / rowan::norm(ones);
+    std::printf("%-12s %s after %3d iterations, with an error of %.1e\n", name,
+                to_string(result.status()).c_str(), static_cast<int>(result.iterations()), error);
+    all_right = all_right && result.converged() && error < 1e-7;
+  }
+  return all_right ? 0 : 1;
+} catch (const std::exception& error) {
+  std::fprintf(stderr, "%s\n", error.what());
+  return 2;
+}
