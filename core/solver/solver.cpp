@@ -21,7 +21,7 @@ namespace detail {
 namespace {
 
 template <class V>
-class Root final : public Operator<V> {
+class Root final : public Operator<V>, public std::enable_shared_from_this<Root<V>> {
  public:
   Root(std::unique_ptr<Iterative<V>> method, std::optional<LinOp<V>> p, std::string name)
       : Operator<V>(method->executor(), method->rows(), method->cols()),
@@ -38,6 +38,12 @@ class Root final : public Operator<V> {
   const Described& described() const { return *method_; }
 
   bool is_linear() const override { return method_->is_linear(); }
+
+  std::shared_ptr<Operator<V>> adjoint() override {
+    const Busy busy(busy_, "adjoint");
+    if (current_adjoint() == nullptr) return nullptr;
+    return std::make_shared<Adjoint>(this->shared_from_this());
+  }
 
   SolveResult solve(const Dense<const V>& b, const Dense<V>& x) {
     if (b.rows() != this->cols() || x.rows() != this->rows() || b.cols() != x.cols()) {
@@ -57,6 +63,7 @@ class Root final : public Operator<V> {
     if (p) check_matches("update", "P", *p, *this);
     const Busy busy(busy_, "update");
     const TraceRange range(this->executor(), name_, "update");
+    adjoint_ = nullptr;
     method_->update({a, p ? *p : p_.value_or(a), this->executor()}, options);
     if (p) p_ = p;
   }
@@ -79,7 +86,33 @@ class Root final : public Operator<V> {
     std::atomic<bool>& flag_;
   };
 
+  /// It keeps the solver alive, and follows its updates.
+  class Adjoint final : public Operator<V> {
+   public:
+    explicit Adjoint(std::shared_ptr<Root> root)
+        : Operator<V>(root->executor(), root->cols(), root->rows()), root_(std::move(root)) {}
+
+    void apply(const Dense<const V>& x, const Dense<V>& y) override {
+      const Busy busy(root_->busy_, "apply");
+      Operator<V>* op = root_->current_adjoint();
+      if (op == nullptr) throw UnsupportedError("apply: the updated solver offers no adjoint");
+      op->apply(x, y);
+    }
+
+    std::shared_ptr<Operator<V>> adjoint() override { return root_; }
+
+   private:
+    std::shared_ptr<Root> root_;
+  };
+
+  Operator<V>* current_adjoint() {
+    if (adjoint_ == nullptr) adjoint_ = method_->adjoint();
+    return adjoint_.get();
+  }
+
   std::unique_ptr<Iterative<V>> method_;
+  /// The method's, from its first use until the next update.
+  std::shared_ptr<Operator<V>> adjoint_;
   std::optional<LinOp<V>> p_;
   std::string name_;
   std::atomic<bool> busy_ = false;

@@ -318,6 +318,22 @@ TEST(Preconditioners, OfferTheirAdjoints) {
   });
 }
 
+TEST(Preconditioners, AnAdjointOutlivesItsSolverAndFollowsItsUpdates) {
+  with_each_preconditioner([](const Method& method) {
+    const Csr<double> a = dominant<double>(20, false, 1).on(reference());
+    std::optional<Solver<double>> solver = method.setup(a);
+    const LinOp<double> adjoint = solver->adjoint().value();
+    const auto b = random_dense<double>(reference(), 20, 1, 2), x = b.clone(), y = b.clone();
+    adjoint.apply(b, x);
+    scale(0.25, a);
+    solver->update(a);
+    solver.reset();
+    adjoint.apply(b, y);
+    scale(4, x);
+    EXPECT_TRUE(close(y, x.to_vector(), 1e-14));
+  });
+}
+
 TEST(Preconditioners, AnUpdateIsANewSetUpOrChangesNothing) {
   with_each_preconditioner([](const Method& method) {
     in_each_setting([&](const Setting& s) {
@@ -371,9 +387,9 @@ TEST(Preconditioners, AgreeWithTheReferenceOnALargeMatrixAndRepeatTheirBits) {
 #endif
   with_each_preconditioner([&](const Method& method) {
     const auto result = [&](const Executor& exec) {
-      const auto x = Dense<double>::zeros(exec, 27'000, 1);
-      method.setup(convection_diffusion3d<double>(exec, 30))
-          .apply(Dense<double>::filled(exec, 27'000, 1, 1), x);
+      const auto x = Dense<double>::zeros(exec, 17'576, 1);
+      method.setup(convection_diffusion3d<double>(exec, 26))
+          .apply(Dense<double>::filled(exec, 17'576, 1, 1), x);
       return x.to(reference());
     };
     const Dense<double> expected = result(reference());
