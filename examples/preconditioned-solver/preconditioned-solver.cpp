@@ -1,16 +1,20 @@
 // preconditioned-solver [executor]
 // Solves one problem of elasticity with several preconditioners, and compares their iterations.
+#include <cmath>
 #include <cstdio>
 #include <rowan/rowan.hpp>
+#include <vector>
 
 int main(int argc, char** argv) try {
   if (argc > 2) throw rowan::ArgumentError("usage: preconditioned-solver [executor]");
   const auto exec = argc > 1 ? rowan::executor_by_name(argv[1]) : rowan::best_executor();
 
   const auto a = rowan::elasticity3d<double>(exec, 8);
-  const auto ones = rowan::Dense<double>::filled(exec, a.rows(), 1, 1);
+  std::vector<double> values;
+  for (rowan::Size i = 0; i < a.rows(); ++i) values.push_back(std::sin(static_cast<double>(i * i)));
+  const auto exact = rowan::Dense<double>::from_host(exec, a.rows(), 1, values);
   const auto b = rowan::Dense<double>::zeros(exec, a.rows(), 1);
-  a.apply(ones, b);
+  a.apply(exact, b);
 
   // A Method holds the options of any method, so the choice can wait until the program runs.
   const struct {
@@ -29,8 +33,8 @@ int main(int argc, char** argv) try {
     const auto x = rowan::Dense<double>::zeros(exec, a.rows(), 1);
     const rowan::SolveResult result = solver.solve(b, x);
 
-    rowan::axpby(-1, ones, 1, x);
-    const double error = rowan::norm(x) / rowan::norm(ones);
+    rowan::axpby(-1, exact, 1, x);
+    const double error = rowan::norm(x) / rowan::norm(exact);
     std::printf("%-12s %s after %3d iterations, with an error of %.1e\n", name,
                 to_string(result.status()).c_str(), static_cast<int>(result.iterations()), error);
     all_right = all_right && result.converged() && error < 1e-7;
