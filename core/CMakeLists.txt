@@ -40,7 +40,13 @@ rowan_add_library(core SOURCES
   factorization/inverse.cpp
   factorization/substitution.cpp
   kernels/table.cpp
+  lu/budget.cpp
+  lu/elimination.cpp
+  lu/factors.cpp
   lu/lu.cpp
+  lu/plan.cpp
+  lu/strategy.cpp
+  lu/structure.cpp
   matrix/assembly.cpp
   matrix/bsr.cpp
   matrix/convert.cpp
@@ -116,6 +122,7 @@ rowan_optimize_less(rowan_core 2 "^(cholesky|factorization|lu|reorder)/")
 rowan_optimize_less(rowan_core 1 "^profile/")
 # The link check plants a fault in matrix/dense.cpp, and the others include the system's macros.
 rowan_unite(rowan_core "(matrix/dense|host_memory|libraries)\\.")
+rowan_optimize_less(rowan_core 1 "^lu/(factors|lu|strategy)\\.")
 add_subdirectory(io)
 target_link_libraries(rowan_core PRIVATE Threads::Threads)
 if(ROWAN_HAVE_ZLIB)

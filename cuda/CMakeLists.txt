@@ -17,6 +17,7 @@ rowan_add_library(cuda SOURCES
   incomplete.cu
   jacobi.cu
   krylov.cu
+  lu.cu
   optimize.cu
   pattern.cu
   primitives.cu

@@ -24,6 +24,7 @@ rowan_add_library(omp SOURCES
   jacobi.cpp
   jagged.cpp
   krylov.cpp
+  lu.cpp
   optimize.cpp
   pattern.cpp
   primitives.cpp
@@ -48,6 +49,7 @@ rowan_optimize_less(rowan_omp 2 "^(convert|coo|hybrid|slices|structure|survey)")
 rowan_optimize_less(rowan_omp 2 "^(incomplete|row_schedule|substitution)")
 # What a compiler inlines into the products should not depend on their neighbours.
 rowan_unite(rowan_omp "^(band|blas|bsr|bundles|csr|gemm|jagged|optimize|pattern|sell|spgemm|tiles)")
+rowan_optimize_less(rowan_omp 2 "^lu\\.")
 target_link_libraries(rowan_omp PUBLIC rowan::core PRIVATE OpenMP::OpenMP_CXX)
 if(ROWAN_HAVE_BLAS)
   rowan_load_on_use(rowan_omp blas.cpp BLAS BLAS::BLAS ${BLAS_LIBRARIES})

@@ -16,6 +16,7 @@ rowan_add_library(reference SOURCES
   incomplete.cpp
   jacobi.cpp
   krylov.cpp
+  lu.cpp
   optimize.cpp
   pattern.cpp
   primitives.cpp

@@ -65,7 +65,8 @@ struct CholeskyKernels;
 using CholeskyFamilies = List<CholeskyKernels>;
 
 // LU.
-using LuFamilies = List<>;
+struct LuKernels;
+using LuFamilies = List<LuKernels>;
 
 // What `Auto` looks at.
 struct SurveyKernels;

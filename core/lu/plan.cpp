@@ -1,0 +1,170 @@
+#include "core/lu/plan.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <cstddef>
+#include <numeric>
+#include <utility>
+
+#include "core/cholesky/tree.hpp"
+#include "core/lu/lu_tuning.hpp"
+#include "rowan/error.hpp"
+
+namespace rowan::detail::lu {
+namespace {
+
+/// For each column, the numbers k for which `row(k)` has it.
+template <class Row>
+Graph by_columns(Index n, const Row& row) {
+  Graph lists{std::vector<Index>(static_cast<std::size_t>(n) + 2), {}};
+  std::vector<Index>& starts = lists.offsets;
+  for (Index k = 0; k < n; ++k) {
+    for (const Index col : row(k)) ++starts[col + 2];
+  }
+  std::partial_sum(starts.begin(), starts.end(), starts.begin());
+  lists.neighbours.resize(static_cast<std::size_t>(starts.back()));
+  for (Index k = 0; k < n; ++k) {
+    for (const Index col : row(k)) lists.neighbours[starts[col + 1]++] = k;
+  }
+  starts.pop_back();
+  return lists;
+}
+
+/// The graph of AᵀA. A row joins all its columns to each other, so long ones are left out.
+Graph graph_of_columns(HostPattern a) {
+  const Index n = a.rows();
+  const double longest = dense_row_factor * std::sqrt(static_cast<double>(n));
+  const Graph rows_of = by_columns(n, [&](Index row) {
+    return static_cast<double>(a[row].size()) > longest ? std::span<const Index>() : a[row];
+  });
+  Graph graph;
+  std::vector<Index> seen_by(static_cast<std::size_t>(n), none);
+  for (Index col = 0; col < n; ++col) {
+    seen_by[col] = col;
+    for (const Index row : rows_of[col]) {
+      for (const Index other : a[row]) {
+        if (std::exchange(seen_by[other], col) != col) graph.neighbours.push_back(other);
+      }
+    }
+    if (graph.neighbours.size() > INT32_MAX) {
+      throw AllocationError("ordering: the graph of the columns has more than 2^31 edges");
+    }
+    std::sort(graph.neighbours.begin() + graph.offsets.back(), graph.neighbours.end());
+    graph.offsets.push_back(static_cast<Index>(graph.neighbours.size()));
+  }
+  return graph;
+}
+
+}  // namespace
+
+Planner::Planner(HostPattern pattern, std::span<const double> magnitudes, int max_exponent,
+                 Ordering ordering, const std::string& path)
+    : pattern_(pattern),
+      magnitudes_(magnitudes),
+      max_exponent_(max_exponent),
+      ordering_(ordering),
+      path_(path),
+      matching_(heaviest_matching(pattern.row_offsets, pattern.col_indices, magnitudes, path)) {
+  find_singletons();
+  std::vector<Index> place(matching_.rows.size());
+  for (const Index col : singletons_) place[col] = none;
+  for (Index col = 0; col < pattern.rows(); ++col) {
+    if (place[col] == none) continue;
+    place[col] = static_cast<Index>(core_.size());
+    core_.push_back(col);
+  }
+  core_cols_.reserve(pattern.col_indices.size());
+  for (const Index diagonal : core_) {
+    for (const Index col : partner(diagonal)) {
+      if (place[col] != none) core_cols_.push_back(place[col]);
+    }
+    core_offsets_.push_back(static_cast<Index>(core_cols_.size()));
+  }
+}
+
+void Planner::find_singletons() {
+  const Index n = pattern_.rows();
+  const Graph rows_of = by_columns(n, [&](Index col) { return partner(col); });
+  // The entries that each row and column has left. The last one is the matched one.
+  std::vector<Index> in_row(matching_.rows.size()), in_col(in_row.size());
+  const auto take = [&](Index k) {
+    in_row[k] = in_col[k] = 0;
+    singletons_.push_back(k);
+  };
+  for (Index k = 0; k < n; ++k) {
+    in_row[k] = static_cast<Index>(partner(k).size());
+    in_col[k] = static_cast<Index>(rows_of[k].size());
+    if (in_row[k] == 1 || in_col[k] == 1) take(k);
+  }
+  for (std::size_t next = 0; next < singletons_.size();) {
+    const Index k = singletons_[next++];
+    for (const Index col : partner(k)) {
+      if (--in_col[col] == 1) take(col);
+    }
+    for (const Index row : rows_of[k]) {
+      if (--in_row[row] == 1) take(row);
+    }
+  }
+}
+
+Plan Planner::for_diagonal() const {
+  const Graph graph = graph_of(core_offsets_, core_cols_);
+  Plan plan = in_order_of(graph);
+  const auto entries = static_cast<double>(core_cols_.size() - core_.size());
+  if (entries >= nearly_symmetric * static_cast<double>(graph.neighbours.size())) {
+    plan.least = plan.most;
+  }
+  if (!scale_by_matching(plan)) scale_by_largest(plan);
+  return plan;
+}
+
+Plan Planner::for_any_pivots() const {
+  Plan plan = in_order_of(graph_of_columns({core_offsets_, core_cols_}));
+  plan.name += " of the columns";
+  scale_by_largest(plan);
+  return plan;
+}
+
+Plan Planner::in_order_of(const Graph& graph) const {
+  const Order order = order_of(graph, ordering_, path_);
+  // A postorder has the same fill, and puts the columns of a supernode side by side.
+  const cholesky::Tree tree = cholesky::tree_of(graph, order.vertices);
+  Plan plan;
+  plan.name = order.name;
+  plan.singletons = static_cast<Index>(singletons_.size());
+  plan.cols = singletons_;
+  for (const Index vertex : tree.vertices) plan.cols.push_back(core_[vertex]);
+  for (const Index col : plan.cols) plan.rows.push_back(matching_.rows[col]);
+  plan.most.entries = static_cast<double>(pattern_.col_indices.size() - core_cols_.size());
+  for (const double count : tree.counts) {
+    plan.most.entries += 2 * count - 1;
+    plan.most.multiplications += (count - 1) * (count - 1);
+  }
+  return plan;
+}
+
+double Planner::power_of_two(int exponent) const {
+  return std::ldexp(1.0, std::clamp(exponent, -max_exponent_, max_exponent_));
+}
+
+bool Planner::scale_by_matching(Plan& plan) const {
+  if (pattern_.rows() == 0) return true;
+  // Along a chain of entries the scales can drift apart until they push x out of range.
+  const auto [least, most] = std::ranges::minmax(matching_.col_exponents);
+  if (most - least > max_exponent_ / 2) return false;
+  const int shift = (least + most) / 2;
+  for (const int e : matching_.row_exponents) plan.row_scales.push_back(power_of_two(e + shift));
+  for (const int e : matching_.col_exponents) plan.col_scales.push_back(power_of_two(e - shift));
+  return true;
+}
+
+void Planner::scale_by_largest(Plan& plan) const {
+  // The scales of the columns would change no pivot.
+  plan.col_scales.assign(plan.cols.size(), 1);
+  for (Index row = 0; row < pattern_.rows(); ++row) {
+    const auto in_row = magnitudes_.subspan(pattern_.row_offsets[row], pattern_[row].size());
+    plan.row_scales.push_back(power_of_two(-std::ilogb(std::ranges::max(in_row))));
+  }
+}
+
+}  // namespace rowan::detail::lu

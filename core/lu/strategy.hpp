@@ -1,0 +1,17 @@
+// Which plans an LU factorization tries, and when it gives one up.
+#pragma once
+
+#include <functional>
+
+#include "core/lu/elimination.hpp"
+#include "core/lu/plan.hpp"
+
+namespace rowan::detail::lu {
+
+/// Factors by a plan with a threshold, and returns false if the progress made it give up.
+using Attempt = std::function<bool(const Plan& plan, double threshold, const Progress& progress)>;
+
+/// Makes attempts until one succeeds, or throws what the decisive one threw.
+void try_plans(const Planner& planner, double threshold, const Attempt& attempt);
+
+}  // namespace rowan::detail::lu
