@@ -1,12 +1,18 @@
 #include <algorithm>
 #include <atomic>
 #include <cstddef>
+#include <cstdint>
+#include <type_traits>
 
 #include "core/kernels/block_jacobi.hpp"
 #include "core/kernels/gauss_seidel.hpp"
 #include "core/kernels/isai.hpp"
 #include "omp/relaxation_tuning.hpp"
 #include "omp/sweep.hpp"
+
+#if defined(ROWAN_X86)
+#include "omp/widen_avx2.hpp"
+#endif
 
 namespace rowan::detail {
 namespace omp {
@@ -26,12 +32,50 @@ void multiply_block_strips(const T* data, Size size, const N* x, View<N> y) {
   }
 }
 
+#if defined(ROWAN_X86)
+/// The same in doubles, with `Count` registers of four rows.
+template <int Count, class T>
+ROWAN_AVX2 void multiply_block_strips_avx2(const T* data, Size size, const double* x,
+                                           View<double> y) {
+  constexpr Size rows = Size{4} * Count;
+  for (Size next = 0; next < size; next += rows) {
+    const Size first = (std::min)(next, size - rows);
+    __m256d sums[Count]{};
+    for (Size j = 0; j < size; ++j) {
+      for (Size k = 0; k < Count; ++k) {
+        const T* const four = data + j * size + first + 4 * k;
+        __m256d entries;
+        if constexpr (std::is_same_v<T, std::int16_t>) {
+          const __m128i packed = _mm_loadl_epi64(reinterpret_cast<const __m128i*>(four));
+          entries = _mm256_cvtepi32_pd(_mm_cvtepi16_epi32(packed));
+        } else {
+          entries = avx2::load_wide(four);
+        }
+        sums[k] = _mm256_fmadd_pd(entries, _mm256_set1_pd(x[j]), sums[k]);
+      }
+    }
+    double totals[rows];
+    for (Size k = 0; k < Count; ++k) _mm256_storeu_pd(totals + 4 * k, sums[k]);
+    for (Size i = 0; i < rows; ++i) y(first + i, 0) = totals[i];
+  }
+}
+#endif
+
 template <class N>
-void multiply_jacobi_block(const block_jacobi::Block& block, View<const N> x, View<N> y) {
+void multiply_jacobi_block([[maybe_unused]] Simd simd, const block_jacobi::Block& block,
+                           View<const N> x, View<N> y) {
   constexpr int rows = tuning::block_strip_bytes / static_cast<int>(sizeof(N));
   N scaled[block_jacobi::max_size];
   for (int j = 0; j < block.size; ++j) scaled[j] = static_cast<Real<N>>(block.scale) * x(j, 0);
   block.visit<N>([&](const auto* data) {
+#if defined(ROWAN_X86)
+    if constexpr (std::is_same_v<N, double>) {
+      if (simd != Simd::none && block.size >= 4) {
+        if (block.size >= 16) return multiply_block_strips_avx2<4>(data, block.size, scaled, y);
+        return multiply_block_strips_avx2<1>(data, block.size, scaled, y);
+      }
+    }
+#endif
     if (block.size >= rows) return multiply_block_strips<rows>(data, block.size, scaled, y);
     multiply_block_strips<1>(data, block.size, scaled, y);
   });
@@ -56,7 +100,7 @@ void run(Context& context, const Jobs<Body>& k) {
   });
 }
 
-/// Block by block, with the same sums as the body takes row by row.
+/// Block by block, where the body goes row by row.
 template <class N>
 void run(Context& context, const Map<block_jacobi::Apply<N>>& k) {
   const block_jacobi::Apply<N>& apply = k.body;
@@ -69,7 +113,8 @@ void run(Context& context, const Map<block_jacobi::Apply<N>>& k) {
         if (apply.adjoint) {
           for (Size row = block.first; row < block.first + block.size; ++row) apply({row, col, 0});
         } else {
-          multiply_jacobi_block<N>(block, {&apply.x(block.first, col), apply.x.stride},
+          multiply_jacobi_block<N>(context.simd(), block,
+                                   {&apply.x(block.first, col), apply.x.stride},
                                    {&apply.y(block.first, col), apply.y.stride});
         }
       }
