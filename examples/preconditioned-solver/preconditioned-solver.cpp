@@ -1,6 +1,7 @@
 // preconditioned-solver [executor]
 // Solves one problem of elasticity with several preconditioners, and compares their iterations.
 #include <cmath>
+#include <cstddef>
 #include <cstdio>
 #include <rowan/rowan.hpp>
 #include <vector>
@@ -10,8 +11,8 @@ int main(int argc, char** argv) try {
   const auto exec = argc > 1 ? rowan::executor_by_name(argv[1]) : rowan::best_executor();
 
   const auto a = rowan::elasticity3d<double>(exec, 8);
-  std::vector<double> values;
-  for (rowan::Size i = 0; i < a.rows(); ++i) values.push_back(std::sin(static_cast<double>(i * i)));
+  std::vector<double> values(static_cast<std::size_t>(a.rows()));
+  for (std::size_t i = 0; i < values.size(); ++i) values[i] = std::sin(static_cast<double>(i * i));
   const auto exact = rowan::Dense<double>::from_host(exec, a.rows(), 1, values);
   const auto b = rowan::Dense<double>::zeros(exec, a.rows(), 1);
   a.apply(exact, b);
