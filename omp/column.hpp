@@ -11,7 +11,7 @@
 
 namespace rowan::detail::omp {
 
-/// A method's file sets this for the steps of its iteration. Their Sum is void, a double or two.
+/// A method's file sets this for the steps of its iteration. Their Sum is void, or made of doubles.
 template <class Step>
 inline constexpr bool is_vectorised = false;
 
@@ -55,16 +55,21 @@ typename Step::Sum sweep_tile(const Vectorised<Step> step, const typename Step::
       const Sum term = step(At{row, 0, row}, state);
       if constexpr (parts == 1) {
         terms[0][row - begin] = term;
-      } else {
-        static_assert(parts == 2);
+      } else if constexpr (parts == 2) {
         terms[0][row - begin] = term.first;
         terms[1][row - begin] = term.second;
+      } else {
+        for (int k = 0; k < parts; ++k) terms[k][row - begin] = term.sums[k];
       }
     }
     if constexpr (parts == 1) {
       return sum_of_terms(terms[0], end - begin);
-    } else {
+    } else if constexpr (parts == 2) {
       return {sum_of_terms(terms[0], end - begin), sum_of_terms(terms[1], end - begin)};
+    } else {
+      Sum total;
+      for (int k = 0; k < parts; ++k) total.sums[k] = sum_of_terms(terms[k], end - begin);
+      return total;
     }
   } else {
     ROWAN_INDEPENDENT
