@@ -49,6 +49,19 @@ struct Projections {
   }
 };
 
+template <class N>
+struct Pair {
+  N g{}, u{};
+};
+
+/// A weighted sum of the pairs from `first` to before `last`. A half that is not wanted stays 0.
+template <class N>
+struct Terms {
+  const Wide<N>* weights;
+  Size first, last;
+  bool wants_g = true, wants_u = true;
+};
+
 /// The s pairs, and every column's projections.
 template <class N>
 struct Space {
@@ -65,6 +78,15 @@ struct Space {
   /// The pairs that the last round has left.
   ROWAN_HD Size inherited(const Monitor& state) const {
     return state.iterations - state.cycle_start < s ? 0 : s;
+  }
+
+  ROWAN_HD Pair<N> sum_of(const Terms<N>& terms, At at) const {
+    Pair<N> sum;
+    for (Size k = terms.first; k < terms.last; ++k) {
+      if (terms.wants_g) sum.g += cast<N>(terms.weights[k]) * g(k)[at];
+      if (terms.wants_u) sum.u += cast<N>(terms.weights[k]) * u(k)[at];
+    }
+    return sum;
   }
 };
 
@@ -84,7 +106,10 @@ struct Project : Step<IdrKernels, N, Several<Wide<N>, batch_size>> {
     const auto entry = cast<Wide<N>>(x[at]);
     Sums terms;
     for (int i = 0; i < batch_size; ++i) {
-      terms.sums[i] = (static_cast<int>(bits >> (16 * i) & 0xffff) * 0x1p-15 - 1) * entry;
+      // Each word leads with 16 bits of its own.
+      const auto word =
+          static_cast<std::int32_t>(static_cast<std::uint32_t>(bits << (16 * i) >> 32));
+      terms.sums[i] = (word * 0x1p-31) * entry;
     }
     return terms;
   }
@@ -107,30 +132,28 @@ struct Project : Step<IdrKernels, N, Several<Wide<N>, batch_size>> {
   }
 };
 
+enum class Part { first_half, second_half, whole };
+
 /// v = r − the weighted g, and pair k's u = omega M v + the weighted u. A preconditioner with a
-/// pass of its own comes between the two halves, and puts M v in z.
+/// pass of its own comes between the two halves: one takes r to v, and the other M v to u.
 template <class N>
 struct Direction : Step<IdrKernels, N> {
-  enum Part { first_half, second_half, whole };
   Space<N> space;
-  Packed<N> r, v, z;
+  Packed<N> from, to;
   Scaling<N> m;
   Size k;
   Part part;
 
+  ROWAN_HD Terms<N> terms(const Monitor& s, Size col) const {
+    return {space.projections(col).weights(), k, space.inherited(s), part != Part::second_half,
+            part != Part::first_half};
+  }
   ROWAN_HD void operator()(At at, const KrylovState<N>& s) const {
-    const Wide<N>* const weights = space.projections(at.col).weights();
-    const N factor = m[at];
-    N rest = part == second_half ? z[at] : r[at], u{};
-    for (Size i = k; i < space.inherited(s); ++i) {
-      if (part != second_half) rest -= cast<N>(weights[i]) * space.g(i)[at];
-      if (part != first_half) u += cast<N>(weights[i]) * space.u(i)[at];
-    }
-    if (part == first_half) {
-      v[at] = rest;
-    } else {
-      space.u(k)[at] = u + cast<N>(s.omega) * (factor * rest);
-    }
+    store(at, s, space.sum_of(terms(s, at.col), at));
+  }
+  ROWAN_HD void store(At at, const KrylovState<N>& s, Pair<N> sum) const {
+    const N factor = m[at], rest = from[at] - sum.g;
+    to[at] = part == Part::first_half ? rest : sum.u + cast<N>(s.omega) * (factor * rest);
   }
 };
 
@@ -156,20 +179,21 @@ struct Update : Step<IdrKernels, N, double> {
   Packed<N> z;
   Scaling<N> m;
 
+  ROWAN_HD Terms<N> terms(const Monitor& /*s*/, Size col) const {
+    return {space.projections(col).of_g(earlier), 0, earlier};
+  }
   ROWAN_HD double operator()(At at, const KrylovState<N>& s) const {
-    const Wide<N>* const multiples = space.projections(at.col).of_g(earlier);
+    return store(at, s, space.sum_of(terms(s, at.col), at));
+  }
+  ROWAN_HD double store(At at, const KrylovState<N>& s, Pair<N> sum) const {
     const N factor = m[at], alpha = cast<N>(s.alpha), correction = d[at];
-    N residual = r[at], new_g = g[at], new_u = u[at];
-    for (Size i = 0; i < earlier; ++i) {
-      new_g -= cast<N>(multiples[i]) * space.g(i)[at];
-      new_u -= cast<N>(multiples[i]) * space.u(i)[at];
-    }
+    const N new_g = g[at] - sum.g, new_u = u[at] - sum.u, residual = r[at] - alpha * new_g;
     if (earlier > 0) {
       g[at] = new_g;
       u[at] = new_u;
     }
     d[at] = correction + alpha * new_u;
-    r[at] = residual -= alpha * new_g;
+    r[at] = residual;
     if (m) z[at] = factor * residual;
     return real_part(inner(residual, residual));
   }
@@ -203,9 +227,6 @@ struct Iteration : ShortRecurrence {
     const auto project = [&](Packed<N> x, Size pair) {
       for (Size i = 0; i < s; i += batch_size) e.sweep(Project<N>{{}, space, x, pair, i});
     };
-    const auto direct = [&](typename Direction<N>::Part part) {
-      e.sweep(Direction<N>{{}, space, r, v, z, w.scaling, k, part});
-    };
 
     if (k == s) {
       e.precondition(r, z);
@@ -213,9 +234,13 @@ struct Iteration : ShortRecurrence {
       return e.sweep(Update<N>{{}, space, d, r, v, z, 0, {}, {}});
     }
     if (k == 0) project(r, -1);
-    if (w.preconditioned) direct(Direction<N>::first_half);
-    e.precondition(v, z);
-    direct(w.preconditioned ? Direction<N>::second_half : Direction<N>::whole);
+    if (w.preconditioned) {
+      e.sweep(Direction<N>{{}, space, r, v, {}, k, Part::first_half});
+      e.precondition(v, z);
+      e.sweep(Direction<N>{{}, space, z, space.u(k), {}, k, Part::second_half});
+    } else {
+      e.sweep(Direction<N>{{}, space, r, space.u(k), w.scaling, k, Part::whole});
+    }
     e.multiply(space.u(k), space.g(k));
     project(space.g(k), k);
     const Scaling<N> for_omega = k == s - 1 ? w.scaling : Scaling<N>{};
