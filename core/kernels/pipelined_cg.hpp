@@ -131,7 +131,10 @@ struct Iteration : ShortRecurrence {
   using Number = N;
 
   static Needs needs(const Workspace<N>& w) { return {w.preconditioned ? 10 : 8}; }
-  static Size period() { return recurrence_tuning::refresh_period; }
+  static Size period() {
+    return is_single<N> ? recurrence_tuning::single_refresh_period
+                        : recurrence_tuning::refresh_period;
+  }
 
   template <class Engine>
   static void begin(Engine& e) {

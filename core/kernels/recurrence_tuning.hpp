@@ -9,6 +9,9 @@ namespace rowan::detail::recurrence_tuning {
 /// stalls on matrices that CG solves. A longer period could not be replayed as graphs.
 inline constexpr Size refresh_period = 64;
 
+/// In single precision they drift too far in that time, even on a small Poisson problem.
+inline constexpr Size single_refresh_period = 8;
+
 /// Pipelined CG believes a change of sign in the curvature if that many times the error which it
 /// can see in it is still smaller. Otherwise it restarts.
 inline constexpr double sign_margin = 100;

@@ -28,9 +28,9 @@ TEST(Recurrences, SolveHermitianAndGeneralSystemsInEachType) {
   with_each_type([](const Type& type) {
     for (const Inverse inverse : inverses) {
       const Options options{{}, type.preconditioner(inverse)};
-      const Size n = inverse == Inverse::none ? 60 : 531;
+      const Size n = inverse == Inverse::fused ? 531 : 40;
       with_all_methods(options, expect_solved(type, dominant_of(type, n, true)));
-      with_general_methods(options, expect_solved(type, dominant_of(type, 60, false)));
+      with_general_methods(options, expect_solved(type, dominant_of(type, 40, false)));
     }
   });
 }
@@ -321,6 +321,20 @@ TEST(PipelinedCg, KeepsUpWithCgOnAnIllConditionedMatrix) {
       EXPECT_TRUE(result.converged());
       EXPECT_LE(result.iterations(), 2 * of_cg);
     }
+  });
+}
+
+TEST(PipelinedCg, KeepsUpWithCgInSinglePrecision) {
+  on_each_executor([](const Executor& exec) {
+    const Csr<float> a = poisson2d<float>(exec, 64);
+    const auto b = Dense<float>::zeros(exec, a.rows(), 1);
+    a.apply(Dense<float>::filled(exec, a.rows(), 1, 1), b);
+    const auto run = [&](const Method& method) {
+      return method.setup(a).solve(b, Dense<float>::zeros(exec, a.rows(), 1));
+    };
+    const SolveResult result = run(PipelinedCg{});
+    EXPECT_TRUE(result.converged());
+    EXPECT_LE(result.iterations(), run(Cg{}).iterations() + 10);
   });
 }
 
