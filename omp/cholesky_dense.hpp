@@ -7,7 +7,7 @@
 
 #include "omp/cholesky_tuning.hpp"
 #include "omp/gemm.hpp"
-#include "omp/simd.hpp"
+#include "omp/prefetch.hpp"
 
 namespace rowan::detail::omp::supernodal {
 
@@ -22,6 +22,17 @@ struct Columns {
   Columns<const T> read() const { return {data, stride}; }
 };
 
+/// The entries in a cache line.
+template <class N>
+inline constexpr int line = 64 / sizeof(N);
+
+/// Starts to load the same rows of the four columns that lie `ahead` of these. A tile's columns
+/// are too short for the processor to see them coming.
+template <class N>
+void prefetch_columns(Columns<const N> a, Size ahead) {
+  for (int j = 0; j < 4; ++j) prefetch(a[j], ahead * a.stride * Size{sizeof(N)});
+}
+
 /// y -= A x, for an m x k A.
 template <class N>
 void subtract_columns(Size m, Size k, Columns<const N> a, const N* x, N* y) {
@@ -29,8 +40,15 @@ void subtract_columns(Size m, Size k, Columns<const N> a, const N* x, N* y) {
   for (; p + 4 <= k; p += 4) {
     const N *const a0 = a[p], *const a1 = a[p + 1], *const a2 = a[p + 2], *const a3 = a[p + 3];
     const N x0 = x[p], x1 = x[p + 1], x2 = x[p + 2], x3 = x[p + 3];
-    ROWAN_INDEPENDENT
-    for (Size i = 0; i < m; ++i) y[i] -= (a0[i] * x0 + a1[i] * x1) + (a2[i] * x2 + a3[i] * x3);
+    const auto sum = [&](Size i) { return (a0[i] * x0 + a1[i] * x1) + (a2[i] * x2 + a3[i] * x3); };
+    Size i = 0;
+    for (; i + line<N> <= m; i += line<N>) {
+      prefetch_columns(a.from(i, p), tuning::columns_ahead);
+      N sums[line<N>];
+      for (int r = 0; r < line<N>; ++r) sums[r] = sum(i + r);
+      for (int r = 0; r < line<N>; ++r) y[i + r] -= sums[r];
+    }
+    for (; i < m; ++i) y[i] -= sum(i);
   }
   for (; p < k; ++p) {
     const N* const column = a[p];
@@ -40,24 +58,33 @@ void subtract_columns(Size m, Size k, Columns<const N> a, const N* x, N* y) {
   }
 }
 
-/// y -= Aᴴ x, for an m x k A.
+/// y -= Aᴴ x, for an m x k A, from its last column to its first.
 template <class N>
 void subtract_dots(Size m, Size k, Columns<const N> a, const N* x, N* y) {
-  Size p = 0;
-  for (; p + 4 <= k; p += 4) {
-    // Even and odd rows are summed apart, which fills a vector register.
-    N sums[4][2]{};
-    for (Size i = 0; i + 2 <= m; i += 2) {
+  // Sums that are kept apart, to fill a vector register.
+  constexpr int lanes = line<N> / 4;
+  for (; k >= 4; k -= 4) {
+    const Columns<const N> four = a.from(0, k - 4);
+    N sums[4][lanes]{};
+    Size i = 0;
+    for (; i + line<N> <= m; i += line<N>) {
+      prefetch_columns(four.from(i, 0), -tuning::columns_ahead);
       for (int j = 0; j < 4; ++j) {
-        for (int r = 0; r < 2; ++r) sums[j][r] += conjugate(a[p + j][i + r]) * x[i + r];
+        const auto term = [&](Size row) { return conjugate(four[j][row]) * x[row]; };
+        for (int r = 0; r < lanes; ++r) {
+          sums[j][r] += (term(i + r) + term(i + r + lanes)) +
+                        (term(i + r + 2 * lanes) + term(i + r + 3 * lanes));
+        }
       }
     }
     for (int j = 0; j < 4; ++j) {
-      if (m % 2 == 1) sums[j][0] += conjugate(a[p + j][m - 1]) * x[m - 1];
-      y[p + j] -= sums[j][0] + sums[j][1];
+      N sum{};
+      for (Size row = i; row < m; ++row) sum += conjugate(four[j][row]) * x[row];
+      for (int r = 0; r < lanes; ++r) sum += sums[j][r];
+      y[k - 4 + j] -= sum;
     }
   }
-  for (; p < k; ++p) {
+  for (Size p = 0; p < k; ++p) {
     N sum{};
     for (Size i = 0; i < m; ++i) sum += conjugate(a[p][i]) * x[i];
     y[p] -= sum;

@@ -19,6 +19,9 @@ inline constexpr Size most_looped_terms = 160;
 inline constexpr Size unblocked_width = 8;
 inline constexpr Size squared_width = 48;
 
+/// How far ahead a substitution prefetches: some kilobytes, in a tile.
+inline constexpr Size columns_ahead = 8;
+
 /// From this many right-hand sides on, a solve uses the dense product.
 inline constexpr Size least_columns_for_products = 4;
 
