@@ -46,8 +46,7 @@ Analysis::Analysis(Executor exec, const Graph& graph, Ordering ordering, std::si
     return group_columns(graph, tree);
   };
   Supernodes supernodes = group(ordering);
-  if (!exec_.is_host() && ordering == Ordering::automatic && order_name_ == "amd" &&
-      is_deep(supernodes)) {
+  if (!exec_.is_host() && ordering == Ordering::automatic && is_deep(supernodes)) {
     supernodes = group(Ordering::nested_dissection);
   }
   layout_.entries = supernodes.entries;

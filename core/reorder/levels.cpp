@@ -1,6 +1,7 @@
 #include "core/reorder/levels.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <cstddef>
 #include <utility>
@@ -114,13 +115,19 @@ std::vector<Vertex> dissect_by_levels(const Graph& graph) {
   for (Vertex v = 0; v < graph.vertices(); ++v) {
     if (static_cast<double>(graph[v].size()) > hub) put_last(v);
   }
+  // Where a graph has no good separators, each cut takes off a few vertices for the price of a
+  // whole search. What is left after so many becomes a leaf, in the order of reverse Cuthill-McKee.
+  const int most_cuts = 2 * static_cast<int>(std::bit_width(graph.offsets.size()));
+  std::vector<int> cuts(static_cast<std::size_t>(graph.vertices()));
   for (Vertex start = 0; start < graph.vertices(); ++start) {
     while (!search.is_taken(start)) {
       search.from_far_end(start);
-      const bool is_leaf = search.found().size() <= leaf_size || search.depth() < 2;
+      const bool is_leaf =
+          search.found().size() <= leaf_size || search.depth() < 2 || cuts[start] == most_cuts;
       const Vertex cut = is_leaf ? 0 : best_cut(search);
       const auto beyond = [&](Vertex w) { return search.level(w) == cut + 1; };
       for (const Vertex v : search.found()) {
+        ++cuts[v];
         if (is_leaf ||
             (search.level(v) == cut && std::any_of(graph[v].begin(), graph[v].end(), beyond))) {
           put_last(v);

@@ -37,7 +37,7 @@ std::optional<MinimumDegree> order_by_amd([[maybe_unused]] const Graph& graph) {
     throw AllocationError("ordering: AMD ran out of memory");
   }
   vertices.pop_back();
-  return MinimumDegree{std::move(vertices), info[AMD_LNZ], info[AMD_NMULTSUBS_LDL]};
+  return MinimumDegree{std::move(vertices), info[AMD_NMULTSUBS_LDL]};
 #else
   return std::nullopt;
 #endif

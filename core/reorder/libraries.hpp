@@ -10,8 +10,7 @@ namespace rowan::detail {
 
 struct MinimumDegree {
   std::vector<std::int32_t> vertices;
-  /// Upper bounds, and close ones, on the entries of a Cholesky factor and the multiplications.
-  double entries = 0;
+  /// A close upper bound on those of a Cholesky factorization.
   double multiplications = 0;
 };
 

@@ -1,6 +1,7 @@
 #include "core/reorder/ordering.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <cstddef>
 #include <iterator>
 #include <numeric>
@@ -10,31 +11,42 @@
 #include "core/cholesky/tree.hpp"
 #include "core/reorder/levels.hpp"
 #include "core/reorder/libraries.hpp"
+#include "core/reorder/ordering_tuning.hpp"
 #include "rowan/error.hpp"
 
 namespace rowan::detail {
 namespace {
 
+constexpr const char* by_metis = "nested dissection";
+constexpr const char* by_levels = "nested dissection by levels";
+
 Order dissection(const Graph& graph) {
-  if (auto vertices = order_by_metis(graph)) return {std::move(*vertices), "nested dissection"};
-  return {dissect_by_levels(graph), "nested dissection by levels"};
+  if (auto vertices = order_by_metis(graph)) return {std::move(*vertices), by_metis};
+  return {dissect_by_levels(graph), by_levels};
 }
 
-/// Dissection takes several times as long to find, and wins where the factor is dense enough for
-/// that not to matter.
-bool dissection_may_pay(const MinimumDegree& order, const Graph& graph) {
-  return order.multiplications >= 500 * order.entries &&
-         order.entries >= 2.5 * static_cast<double>(graph.neighbours.size());
-}
-
+/// Tries ever slower orderings, for as long as the factorization would take longer.
 Order least_fill(const Graph& graph) {
-  std::optional<MinimumDegree> order = order_by_amd(graph);
-  if (!order) return dissection(graph);
-  if (dissection_may_pay(*order, graph)) {
-    Order dissected = dissection(graph);
-    if (cholesky::cost_of(graph, dissected.vertices).entries < order->entries) return dissected;
+  Order best;
+  double least = HUGE_VAL;
+  if (auto order = order_by_amd(graph)) {
+    best = {std::move(order->vertices), "amd"};
+    least = order->multiplications;
   }
-  return {std::move(order->vertices), "amd"};
+  const auto consider = [&](std::vector<std::int32_t> vertices, const char* name) {
+    const double multiplications = cholesky::cost_of(graph, vertices).multiplications;
+    if (multiplications >= least) return;
+    best = {std::move(vertices), name};
+    least = multiplications;
+  };
+  const double size = ordering_tuning::search_size(graph);
+  if (least > ordering_tuning::least_work_for_levels * size) {
+    consider(dissect_by_levels(graph), by_levels);
+  }
+  if (least > ordering_tuning::least_work_for_metis * size) {
+    if (auto vertices = order_by_metis(graph)) consider(std::move(*vertices), by_metis);
+  }
+  return best;
 }
 
 }  // namespace

@@ -92,6 +92,7 @@ TEST(Cholesky, RefinesToTheTrueResidual) {
     const Vectors b = place.random(a.rows * 2);
     for (const Method& method :
          {Method(Cholesky{}), Method(Cg{.preconditioner = Cholesky{}}),
+          Method(Bicg{.preconditioner = Cholesky{}}),
           Method(Bicgstab{.preconditioner = Reordered{.method = natural}})}) {
       const auto solver = place.setup(method, a);
       Vectors x(b.size());
@@ -104,6 +105,26 @@ TEST(Cholesky, RefinesToTheTrueResidual) {
     Vectors x(b.size());
     const Cholesky exacting{.stop = {.rtol = 1e-30, .max_iterations = 20}};
     EXPECT_FALSE(place.setup(exacting, a)->solve(b, x, 2).converged());
+  });
+}
+
+// On a device these iterations are recorded, and have to see the new factor.
+TEST(Cholesky, PreconditionsAnotherMatrixThroughUpdates) {
+  on_each_executor([](const Executor& exec) {
+    const Csr<double> a = poisson2d<double>(exec, 12), shifted = a.to(exec);
+    std::vector<double> values = a.values().to_vector();
+    for (double& value : values) value *= value > 0 ? 3 : 1;
+    copy(Dense<const double>(column(exec, values)),
+         Dense<double>::wrap(exec, a.nonzeros(), 1,
+                             {shifted.mutable_values().data(), a.nonzeros()}));
+    Solver<double> solver = Cg{.preconditioner = Cholesky{}}.setup(a, shifted);
+    const Dense<double> b = random_dense<double>(exec, a.rows(), 1, 1);
+    for (int round = 0; round < 4; ++round) {
+      const SolveResult result = solver.solve(b, Dense<double>::zeros(exec, a.rows(), 1));
+      EXPECT_TRUE(result.converged());
+      EXPECT_EQ(result.iterations() == 1, round % 2 == 1) << result.iterations();
+      solver.update(a, round % 2 == 0 ? a : shifted);
+    }
   });
 }
 

@@ -99,6 +99,12 @@ TEST(Ordering, FillsLessThanABandAndPutsAHubLast) {
   }
 }
 
+TEST(Ordering, DissectsASolidOnItsOwn) {
+  const std::string description = description_by(Ordering::automatic, grid(16, 16, 16));
+  EXPECT_NE(description.find("ordering: nested dissection"), std::string::npos) << description;
+  EXPECT_LT(figure_before("entries in L", description), 250000);
+}
+
 TEST(Ordering, SaysWhatTheBuildHas) {
   const Shape shape = grid(5, 5, 1);
 #if defined(ROWAN_TEST_AMD)
