@@ -1,5 +1,6 @@
 # Everything but main(), so that the tests can enter contenders of their own.
 add_library(rowan_bench_parts STATIC
+  cholesky.cpp
   commands.cpp
   expected.cpp
   formats.cpp

@@ -15,9 +15,12 @@
 
 namespace rowan::bench {
 
+Suite cholesky_suite(const Machine& machine);
+
 std::vector<Part> solve_parts() {
   return {
       {"iteration", [](const Machine& machine) { return solve_suite(machine); }},
+      {"cholesky", cholesky_suite},
   };
 }
 
