@@ -88,9 +88,9 @@ class Walk {
 
 void run_pass(Context& context, const cholesky::Layout& layout, Pass pass, std::size_t value_bytes,
               const Visitor& visitor) {
-  const Size workers =
-      (std::min<Size>)((std::min)(context.threads(), tuning::most_cholesky_workers),
-                       layout.host.job_count);
+  const Size most_workers =
+      layout.entries < tuning::least_entries_for_workers ? 1 : tuning::most_cholesky_workers;
+  const Size workers = (std::min)({Size{context.threads()}, most_workers, layout.host.job_count});
   const auto marks = static_cast<std::size_t>(layout.structure.count + layout.host.tile_rows);
   const std::size_t tile_bytes =
       static_cast<std::size_t>(layout.host.edge * layout.host.edge) * value_bytes;

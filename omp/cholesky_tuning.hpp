@@ -8,6 +8,9 @@ namespace rowan::detail::omp::tuning {
 /// A BLAS keeps buffers for a fixed number of callers, which is at least this in its usual builds.
 inline constexpr int most_cholesky_workers = 64;
 
+/// One thread is through a smaller factor before others have started on their subtrees.
+inline constexpr Size least_entries_for_workers = 65536;
+
 /// A factor with fewer values takes less time than loading a BLAS does.
 inline constexpr Size least_entries_for_blas = 20000;
 
