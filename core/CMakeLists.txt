@@ -92,6 +92,7 @@ rowan_add_library(core SOURCES
   reorder/ordering.cpp
   reorder/transform.cpp
   reorder/wrappers.cpp
+  solver/adjoints.cpp
   solver/bicg.cpp
   solver/bicgstab.cpp
   solver/cg.cpp
@@ -103,7 +104,9 @@ rowan_add_library(core SOURCES
   solver/lsmr.cpp
   solver/method.cpp
   solver/node.cpp
+  solver/null_basis.cpp
   solver/null_space.cpp
+  solver/polynomial.cpp
   solver/precision.cpp
   solver/queued_engine.cpp
   solver/recurrences.cpp
@@ -111,6 +114,7 @@ rowan_add_library(core SOURCES
   solver/replay.cpp
   solver/result.cpp
   solver/solver.cpp
+  solver/spectrum.cpp
   solver/vectors.cpp
   solver/watch.cpp
 )

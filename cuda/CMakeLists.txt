@@ -10,6 +10,7 @@ rowan_add_library(cuda SOURCES
   csr.cu
   dense.cu
   diagonal.cu
+  drivers.cu
   executor.cu
   gemm.cu
   gmres.cu

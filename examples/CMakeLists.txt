@@ -26,6 +26,7 @@ rowan_add_example(dense-gemm)
 rowan_add_example(heat-equation)
 rowan_add_example(matrix-free)
 rowan_add_example(preconditioned-solver)
+rowan_add_example(mixed-precision-refinement)
 rowan_add_example(simple-solver)
 rowan_add_example(wrap-user-arrays)
 

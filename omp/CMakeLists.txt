@@ -16,6 +16,7 @@ rowan_add_library(omp SOURCES
   csr_spmm.cpp
   dense.cpp
   diagonal.cpp
+  drivers.cpp
   executor.cpp
   gemm.cpp
   gmres.cpp
@@ -50,6 +51,8 @@ rowan_optimize_less(rowan_omp 2 "^(incomplete|row_schedule|substitution)")
 # What a compiler inlines into the products should not depend on their neighbours.
 rowan_unite(rowan_omp "^(band|blas|bsr|bundles|csr|gemm|jagged|optimize|pattern|sell|spgemm|tiles)")
 rowan_optimize_less(rowan_omp 2 "^lu\\.")
+# These are bound by memory, and too many to be worth their vectorising.
+rowan_optimize_less(rowan_omp 2 "^drivers")
 target_link_libraries(rowan_omp PUBLIC rowan::core PRIVATE OpenMP::OpenMP_CXX)
 if(ROWAN_HAVE_BLAS)
   rowan_load_on_use(rowan_omp blas.cpp BLAS BLAS::BLAS ${BLAS_LIBRARIES})

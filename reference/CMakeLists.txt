@@ -9,6 +9,7 @@ rowan_add_library(reference SOURCES
   csr.cpp
   dense.cpp
   diagonal.cpp
+  drivers.cpp
   executor.cpp
   gemm.cpp
   gmres.cpp

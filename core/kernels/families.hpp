@@ -47,7 +47,13 @@ using RecurrenceFamilies =
     List<FcgKernels, PipelinedCgKernels, MinresKernels, CgsKernels, IdrKernels, GcrKernels>;
 
 // Methods that need an adjoint, a spectrum or a null space.
-using DriverFamilies = List<>;
+struct PolynomialKernels;
+struct BicgKernels;
+struct LsmrKernels;
+struct PrecisionKernels;
+struct NullSpaceKernels;
+using DriverFamilies =
+    List<PolynomialKernels, BicgKernels, LsmrKernels, PrecisionKernels, NullSpaceKernels>;
 
 // Block Jacobi, Gauss-Seidel and approximate inverses.
 struct BlockJacobiKernels;

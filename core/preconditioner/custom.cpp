@@ -1,4 +1,5 @@
 // The caller's own method, or a ready operator, in a method slot.
+#include <optional>
 #include <string>
 #include <utility>
 
@@ -33,6 +34,14 @@ class CustomMethod final : public Prepared<V> {
   bool is_linear() const override { return operator_of(op_).is_linear(); }
 
   bool capturable() const override { return can_record(op_, this->executor()); }
+
+  std::shared_ptr<Operator<V>> adjoint() override {
+    const std::optional<LinOp<V>> op = op_.adjoint();
+    if (!op) return nullptr;
+    // As a custom method, it too runs in order with the solver's stream.
+    const Custom<V> ready{options_.name, [op](const LinOp<V>& /*a*/) { return *op; }};
+    return std::make_shared<CustomMethod>(ready, System<V>{*op, *op, this->executor()}, path_);
+  }
 
  private:
   LinOp<V> build(const LinOp<V>& p) const {

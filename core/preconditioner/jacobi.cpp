@@ -8,6 +8,7 @@
 #include "core/base/operands.hpp"
 #include "core/matrix/dense.hpp"
 #include "core/solver/method.hpp"
+#include "rowan/diagonal.hpp"
 #include "rowan/error.hpp"
 #include "rowan/preconditioner.hpp"
 
@@ -35,6 +36,12 @@ class JacobiMethod final : public Prepared<V> {
   }
 
   const V* row_factors() const override { return inverse_.data(); }
+  bool capturable() const override { return true; }
+
+  std::shared_ptr<Operator<V>> adjoint() override {
+    const LinOp<V> factors = Diagonal<V>::wrap(this->executor(), {inverse_.data(), this->rows()});
+    return operator_of(factors).adjoint();
+  }
 
  private:
   void invert(const LinOp<V>& p) {

@@ -26,39 +26,6 @@ bool wants_restart(const Monitor& column) {
          (column.status == Status::max_iterations || column.status == Status::breakdown);
 }
 
-/// The solver of a method that has no iteration of its own.
-template <class V>
-class Refined final : public KrylovSolver<V> {
- public:
-  using KrylovSolver<V>::KrylovSolver;
-
-  void apply(const Dense<const V>& b, const Dense<V>& x) override {
-    if (Prepared<V>* method = this->engine().preconditioner()) return method->apply(b, x);
-    copy(on_executor(b, this->executor()), on_executor(x, this->executor()));
-  }
-
-  bool is_linear() const override { return !this->engine().workspace().varies; }
-
-  std::shared_ptr<Operator<V>> adjoint() override {
-    Prepared<V>* method = this->engine().preconditioner();
-    return method == nullptr ? nullptr : method->adjoint();
-  }
-
-  Description describe() const override {
-    const Prepared<V>* method = this->engine().preconditioner();
-    return method == nullptr ? Description{} : method->describe();
-  }
-
- private:
-  Needs needs() override { return {}; }
-
-  void cycle() override {
-    QueuedEngine<V>& e = this->engine();
-    apply(e.dense(e.workspace()[1]), e.dense(e.workspace()[0]));
-    e.sweep(krylov::Refine<Plain<V>>{{}, e.workspace()[0]});
-  }
-};
-
 }  // namespace
 
 template <class V>
@@ -143,6 +110,7 @@ void KrylovSolver<V>::apply_cycles(const Dense<const V>& b, const Dense<V>& x,
   while (e.watch().blind() ? e.watch().has_budget()
                            : any(e.look(), wants_restart) && !e.watch().interrupted()) {
     judge(b);
+    if (!e.watch().blind() && !any(e.look(), unfinished)) break;
     correct(x);
   }
   e.sweep(krylov::Poison<N>{{}, output(x), cast<N>(std::numeric_limits<double>::quiet_NaN())});
@@ -170,21 +138,7 @@ void KrylovSolver<V>::judge(const Dense<const V>& b) {
   engine_.sweep(krylov::Judge<Plain<V>>{{}, input(b), d, r});
 }
 
-template <class V>
-std::unique_ptr<Iterative<V>> refinement(std::unique_ptr<Prepared<V>> method,
-                                         const System<V>& system, const Stop& stop,
-                                         const std::string& path) {
-  Watch watch(stop, {}, system.exec, system.a.rows(), is_single<V>, path);
-  const Method options = method == nullptr ? Method() : method->method();
-  auto solver = std::make_unique<Refined<V>>(system, std::move(method), std::move(watch), false);
-  solver->set_method(options);
-  return solver;
-}
-
-#define ROWAN_INSTANTIATE(V)                            \
-  template class KrylovSolver<V>;                       \
-  template std::unique_ptr<Iterative<V>> refinement<V>( \
-      std::unique_ptr<Prepared<V>>, const System<V>&, const Stop&, const std::string&);
+#define ROWAN_INSTANTIATE(V) template class KrylovSolver<V>;
 ROWAN_FOR_EACH_VALUE(ROWAN_INSTANTIATE)
 
 }  // namespace rowan::detail

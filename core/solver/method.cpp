@@ -45,7 +45,8 @@ std::unique_ptr<Prepared<V>> prepare(const Method& method, const System<V>& syst
   const TraceRange range(system.exec, path, "setup");
   std::unique_ptr<Prepared<V>> prepared = std::visit(
       [&](const auto& options) { return prepare<V>(options, system, path); }, node->options);
-  prepared->set_method(method);
+  // In single precision, a Precision gives way to the method in it.
+  if (!is_single<V> || options_of<Precision>(method) == nullptr) prepared->set_method(method);
   return prepared;
 }
 

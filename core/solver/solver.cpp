@@ -14,11 +14,23 @@
 #include "core/profile/range.hpp"
 #include "core/solver/method.hpp"
 #include "core/solver/node.hpp"
+#include "core/solver/with_solve.hpp"
 #include "rowan/error.hpp"
 
 namespace rowan {
 namespace detail {
 namespace {
+
+/// P stands for A in a preconditioner, which acts on x.
+template <class V>
+void check_p(std::string_view operation, const LinOp<V>& p, const LinOp<V>& a) {
+  if (a.rows() != a.cols() && (p.rows() != a.cols() || p.cols() != a.cols())) {
+    throw DimensionError(message(operation, ": P is ", shape_of(p), ", but must be ",
+                                 Shape{a.cols(), a.cols()}, " for a ", shape_of(a), " matrix"));
+  }
+  if (a.rows() == a.cols()) check_matches(operation, "P", p, a);
+  const Borrowed same_memory(operation, a.executor(), "P", p.executor());
+}
 
 template <class V>
 class Root final : public Operator<V>, public std::enable_shared_from_this<Root<V>> {
@@ -59,8 +71,13 @@ class Root final : public Operator<V>, public std::enable_shared_from_this<Root<
   }
 
   void update(const LinOp<V>& a, const std::optional<LinOp<V>>& p, const UpdateOptions& options) {
-    check_matches("update", "A", a, *this);
-    if (p) check_matches("update", "P", *p, *this);
+    if (a.rows() != this->cols() || a.cols() != this->rows()) {
+      throw DimensionError(message("update: A is ", shape_of(a), ", but the system is ",
+                                   Shape{this->cols(), this->rows()}));
+    }
+    if (const Borrowed same_memory("update", this->executor(), "A", a.executor()); p) {
+      check_p("update", *p, a);
+    }
     const Busy busy(busy_, "update");
     const TraceRange range(this->executor(), name_, "update");
     adjoint_ = nullptr;
@@ -99,6 +116,7 @@ class Root final : public Operator<V>, public std::enable_shared_from_this<Root<
       op->apply(x, y);
     }
 
+    bool is_linear() const override { return root_->is_linear(); }
     std::shared_ptr<Operator<V>> adjoint() override { return root_; }
 
    private:
@@ -130,15 +148,9 @@ Root<V>& root_of(const LinOp<V>& solver) {
 
 template <class V>
 Solver<V> setup(const Method& method, const LinOp<V>& a, const std::optional<LinOp<V>>& p) {
-  if (p) check_matches("setup", "P", *p, a);
+  if (p) check_p("setup", *p, a);
   const System<V> system{a, p.value_or(a), a.executor()};
-  std::unique_ptr<Prepared<V>> prepared = prepare<V>(method, system, "");
-  std::unique_ptr<Iterative<V>> iterative;
-  if (dynamic_cast<Iterative<V>*>(prepared.get()) != nullptr) {
-    iterative.reset(static_cast<Iterative<V>*>(prepared.release()));
-  } else {
-    iterative = refinement(std::move(prepared), system);
-  }
+  std::unique_ptr<Iterative<V>> iterative = with_solve(prepare<V>(method, system, ""), system);
   return Access::make<Solver<V>>(
       std::make_shared<Root<V>>(std::move(iterative), p, name_of(method)));
 }
