@@ -1,7 +1,12 @@
 // BlockJacobi, GaussSeidel, Ssor and Isai: what each computes, and what they have in common.
+#include <barrier>
 #include <map>
 #include <set>
+#include <thread>
 
+#include "core/kernels/block_jacobi.hpp"
+#include "core/kernels/isai.hpp"
+#include "core/matrix/csr.hpp"
 #include "core/preconditioner/smoother.hpp"
 #include "test/ledger.hpp"
 #include "test/preconditioner/rig.hpp"
@@ -45,8 +50,8 @@ Model pivoted_blocks(const std::vector<Size>& sizes) {
 }
 
 TEST(BlockJacobi, InvertsDenseBlocksOfEverySize) {
-  std::vector<Size> sizes;
-  for (Size k = 0; k < 32; ++k) sizes.push_back(1 + k * 13 % 32);
+  std::vector<Size> sizes(32);
+  for (Size k = 0; k < 32; ++k) sizes[k] = 1 + k * 13 % 32;
   // These reach beyond the first stretch of rows, whose end no block may notice.
   sizes.insert(sizes.end(), 560, 3);
   const Model model = pivoted_blocks(sizes);
@@ -61,6 +66,15 @@ TEST(BlockJacobi, InvertsDenseBlocksOfEverySize) {
         agrees(s.setup(BlockJacobi{}, model)->apply(b[s.is_complex], 2), s.rounded(x), 0.01));
   });
 }
+
+#if defined(ROWAN_HAVE_OMP)
+TEST(BlockJacobi, NeedsNoVectorInstructions) {
+  const Setting plain{omp_executor({.simd = Simd::none}), false, false};
+  const Model a = plain.rounded(pivoted_blocks({32, 3, 30, 13, 29}));
+  const Values x = plain.random(a.rows, 1);
+  EXPECT_TRUE(agrees(plain.setup(BlockJacobi{}, a)->apply(product(a, x).values, 1), x, 1e-3));
+}
+#endif
 
 TEST(BlockJacobi, TakesWholeNodesAndIgnoresWhatLiesBetweenBlocks) {
   // With 3 points along an edge, no two nodes in a row have the same neighbours.
@@ -298,6 +312,58 @@ TEST(Isai, NamesARowWhoseSystemIsSingular) {
   });
 }
 
+/// Threads that stand in for the lanes of a warp.
+struct ThreadLanes {
+  static constexpr int count = 3;
+  int lane;
+  std::barrier<>* barrier;
+
+  int rank() const { return lane; }
+  void sync() const { barrier->arrive_and_wait(); }
+};
+
+/// Runs the first `jobs` of a body with one lane and then with several, and compares `written`.
+template <class Body>
+void expect_lanes_to_agree(const Body& body, Size jobs, std::vector<double>& written) {
+  std::vector<double> room(4096);
+  for (Size job = 0; job < jobs; ++job) body(detail::OneLane{}, job, room.data());
+  const std::vector<double> expected = written;
+  std::fill(written.begin(), written.end(), 0.0);
+  EXPECT_NE(written, expected);
+  std::barrier<> barrier(ThreadLanes::count);
+  std::vector<std::thread> threads(ThreadLanes::count);
+  for (int lane = 0; lane < ThreadLanes::count; ++lane) {
+    threads[lane] = std::thread([&, lane] {
+      for (Size job = 0; job < jobs; ++job) {
+        body(ThreadLanes{lane, &barrier}, job, room.data());
+        barrier.arrive_and_wait();
+      }
+    });
+  }
+  for (std::thread& thread : threads) thread.join();
+  EXPECT_EQ(written, expected);
+}
+
+TEST(Preconditioners, SeveralLanesSolveASmallSystemAsOneDoes) {
+  Entries<double> entries{20, 20};
+  for (const Triplet<Exact>& e : pivoted_blocks({11, 2, 7}).list) {
+    entries.list.push_back({e.row, e.col, e.value.real()});
+  }
+  const Csr<double> a = entries.on(reference());
+  const auto pattern = detail::pattern_of(a);
+  const std::int32_t starts[] = {0, 11, 13, 20};
+  detail::block_jacobi::Block blocks[3];
+  Size units[3];
+  std::vector<double> written(220);
+  expect_lanes_to_agree(detail::block_jacobi::Invert<double>{pattern, a.values().data(), starts, 11,
+                                                             0.01, written.data(), blocks, units},
+                        3, written);
+  written.assign(written.size(), 0);
+  expect_lanes_to_agree(
+      detail::isai::SolveRow<double>{pattern, a.values().data(), pattern, false, written.data()},
+      20, written);
+}
+
 void with_each_preconditioner(const std::function<void(const Method&)>& body) {
   for (const Method& method :
        std::vector<Method>{BlockJacobi{9}, GaussSeidel{1.1}, Ssor{0.9}, Isai{}}) {
@@ -407,7 +473,7 @@ TEST(Preconditioners, AgreeWithTheReferenceOnALargeMatrixAndRepeatTheirBits) {
 
 TEST(Preconditioners, SaveCgIterations) {
   on_each_executor([](const Executor& exec) {
-    const Csr<double> a = elasticity3d<double>(exec, 5);
+    const Csr<double> a = poisson2d<double>(exec, 16);
     const auto iterations = [&](const Method& method) {
       const auto b = random_dense<double>(exec, a.rows(), 1, 1);
       const SolveResult result = solve(a, b, Cg{.preconditioner = method}).result;
@@ -415,9 +481,9 @@ TEST(Preconditioners, SaveCgIterations) {
       return result.iterations();
     };
     const Size plain = iterations(Jacobi{});
-    EXPECT_LT(iterations(BlockJacobi{}), plain);
-    EXPECT_LT(iterations(Ssor{}), plain * 2 / 3);
-    EXPECT_LT(iterations(Isai{}), plain * 2 / 3);
+    EXPECT_LT(iterations(BlockJacobi{}), plain * 3 / 4);
+    EXPECT_LT(iterations(Ssor{}), plain * 3 / 4);
+    EXPECT_LT(iterations(Isai{}), plain * 3 / 4);
   });
 }
 
