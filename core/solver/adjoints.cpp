@@ -53,6 +53,15 @@ void Adjoints<V>::refresh(bool may_wait) {
 }
 
 template <class V>
+void Adjoints<V>::finish_update() {
+  try {
+    refresh(false);
+  } catch (const AllocationError&) {
+    m_adjoint_ = nullptr;
+  }
+}
+
+template <class V>
 void Adjoints<V>::add_preconditioner(Prepared<V>* m) {
   m_ = m;
   if (m_ == nullptr) return;

@@ -26,6 +26,10 @@ class Adjoints {
   /// that have to be converted keep their old values unless it `may_wait`.
   void refresh(bool may_wait);
 
+  /// The last step of an update, which must not fail once the solver has its new matrix. What it
+  /// has no memory for is left to the next `refresh`.
+  void finish_update();
+
   /// To be called before an update. Returns what serves once that has succeeded, after a `refresh`.
   Adjoints for_update(const LinOp<V>& a, const UpdateOptions& options);
 

@@ -34,7 +34,7 @@ class BicgSolver final : public KrylovSolver<V> {
     Adjoints<V> next = adjoints_.for_update(system.a, options);
     KrylovSolver<V>::update(system, options);
     adjoints_ = std::move(next);
-    adjoints_.refresh(false);
+    adjoints_.finish_update();
   }
 
  private:

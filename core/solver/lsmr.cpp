@@ -120,7 +120,7 @@ class LsmrSolver final : public Iterative<V> {
     engine_.update(is_preconditioned() ? with_square_p(system, next, damping_) : system, options);
     a_ = system.a;
     adjoints_ = std::move(next);
-    adjoints_.refresh(false);
+    adjoints_.finish_update();
     find_column_norms(adjoints_, damping_, norms_);
   }
 
