@@ -67,5 +67,6 @@ std::unique_ptr<Prepared<V>> prepare(const Custom<V>& options, const System<V>& 
   template std::unique_ptr<Prepared<V>> prepare<V>(const Custom<V>&, const System<V>&, \
                                                    const std::string&);
 ROWAN_FOR_EACH_VALUE(ROWAN_INSTANTIATE)
+#undef ROWAN_INSTANTIATE
 
 }  // namespace rowan::detail

@@ -204,5 +204,6 @@ Smoother<V> Smoother<V>::adjoint() const {
 
 #define ROWAN_INSTANTIATE(V) template class Smoother<V>;
 ROWAN_FOR_EACH_VALUE(ROWAN_INSTANTIATE)
+#undef ROWAN_INSTANTIATE
 
 }  // namespace rowan::detail
