@@ -46,6 +46,18 @@ Suite join(const std::vector<Part>& parts, const Machine& machine, const Options
   return whole;
 }
 
+void leave_out(std::vector<Entrant>& entrants, const std::string& name) {
+  std::string known;
+  for (Entrant& entrant : entrants) {
+    if (entrant.name == name) {
+      entrant.absent = "it was left out";
+      return;
+    }
+    known += (known.empty() ? "" : ", ") + entrant.name;
+  }
+  throw ArgumentError("there is no contender '" + name + "'. Those here are " + known);
+}
+
 }  // namespace
 
 std::vector<Command> commands() {
@@ -70,6 +82,7 @@ bool run_command(const Command& command, Options options, std::ostream& out) {
   }
   const Machine machine = inspect_machine(options);
   Suite suite = join(command.parts, machine, options);
+  for (const std::string& name : options.without) leave_out(suite.entrants, name);
   suite.problems = select_problems(suite.problems, options);
   if (!options.json) print_heading(out, machine, suite);
   const std::vector<RaceResult> results =

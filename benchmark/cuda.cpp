@@ -65,7 +65,7 @@ double copy_bandwidth(const Machine& machine, const Options& options) {
           "cudaMemcpyAsync");
   };
   copy();
-  return 2 * static_cast<double>(size) / measure(machine.clock, {copy}, options)[0].fastest;
+  return 2 * static_cast<double>(size) / settled_seconds(machine.clock, copy, options);
 }
 
 }  // namespace

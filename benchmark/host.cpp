@@ -1,6 +1,7 @@
 #include "benchmark/host.hpp"
 
 #include <algorithm>
+#include <atomic>
 #include <cstdint>
 #include <cstdlib>
 #include <fstream>
@@ -61,34 +62,54 @@ Size last_level_cache(int threads) {
 #endif
 }
 
+constexpr Size streams = 4;
+/// The words in a cache line.
+constexpr Size line = 8;
+
+std::uint64_t read_streams(const std::uint64_t* words, Size length) {
+  std::uint64_t sum = 0;
+  for (Size k = 0; k < length; k += line) {
+    for (Size stream = 0; stream < streams; ++stream) {
+      const std::uint64_t* first = words + stream * length + k;
+      detail::omp::prefetch_after(first);  // as SpMV does, which would otherwise outrun this
+      sum = std::accumulate(first, first + line, sum);
+    }
+  }
+  return sum;
+}
+
 /// The bytes a second that the threads read. A product reads several arrays at once and writes
 /// little, so this is its bound, where a copy would be slower.
 double read_bandwidth(const Machine& machine, const Options& options) {
-  constexpr Size streams = 4;
   const Size bytes = bytes_per_nonzero * benchmark_nonzeros(machine, options.scale);
-  constexpr Size line = 8;
-  const Size length = (bytes / 8 / streams / machine.threads / line + 1) * line;
-  const auto words =
-      Array<std::uint64_t>::uninitialized(machine.exec, length * streams * machine.threads);
-  const auto share = [&](int t) { return words.data() + t * streams * length; };
-  on_each_thread(machine.threads, [&](int t) { std::fill_n(share(t), streams * length, 1); });
+  // A thread that is done takes over pieces of the others, so that a slow one sets no pace.
+  constexpr Size pieces = 32;
+  const Size length = (bytes / 8 / streams / pieces / machine.threads / line + 1) * line;
+  const Size share = pieces * streams * length;
+  const auto words = Array<std::uint64_t>::uninitialized(machine.exec, share * machine.threads);
+  on_each_thread(machine.threads, [&](int t) { std::fill_n(words.data() + t * share, share, 1); });
 
-  std::vector<std::uint64_t> sums(static_cast<std::size_t>(machine.threads));
+  struct alignas(64) Reader {
+    std::atomic<Size> taken = 0;
+    std::uint64_t sum = 0;
+  };
+  std::vector<Reader> all(static_cast<std::size_t>(machine.threads));
+  Reader* const readers = all.data();
   const Launch read = [&] {
+    for (Reader& reader : all) reader.taken = 0;
     on_each_thread(machine.threads, [&](int t) {
-      const std::uint64_t* own = share(t);
       std::uint64_t sum = 0;
-      for (Size k = 0; k < length; k += line) {
-        for (Size stream = 0; stream < streams; ++stream) {
-          const std::uint64_t* first = own + stream * length + k;
-          detail::omp::prefetch_after(first);  // as SpMV does, which would otherwise outrun this
-          sum = std::accumulate(first, first + line, sum);
+      for (int step = 0; step < machine.threads; ++step) {
+        const int owner = (t + step) % machine.threads;
+        std::atomic<Size>& taken = readers[owner].taken;
+        for (Size piece = taken++; piece < pieces; piece = taken++) {
+          sum += read_streams(words.data() + owner * share + piece * streams * length, length);
         }
       }
-      sums[static_cast<std::size_t>(t)] = sum;
+      readers[t].sum = sum;
     });
   };
-  return 8 * static_cast<double>(words.size()) / measure(host_clock, {read}, options)[0].fastest;
+  return 8 * static_cast<double>(words.size()) / settled_seconds(host_clock, read, options);
 }
 
 }  // namespace
@@ -102,6 +123,7 @@ Machine inspect_host(const Executor& exec, const Options& options) {
   machine.cache_bytes = last_level_cache(machine.threads);
   machine.cache_found = machine.cache_bytes > 0;
   if (!machine.cache_found) machine.cache_bytes = Size{64} << 20;
+  if (options.scale < 0.5) machine.bandwidth_method += ", partly from the cache";
   machine.bandwidth = read_bandwidth(machine, options);
   return machine;
 }

@@ -29,6 +29,9 @@ void add_options(CLI::App& app, const Command& command, Options& options) {
         ->allow_extra_args(false)
         ->check(CLI::IsMember(names));
   }
+  app.add_option("--without", options.without, "Contenders to leave out, with commas")
+      ->delimiter(',')
+      ->allow_extra_args(false);
   app.add_option("--scale", options.scale, "A factor on the generated problems' size [1]")
       ->check(CLI::Range(1e-6, 100.0));
   app.add_option("--repetitions", options.repetitions, "Timed batches of each contender [9]")

@@ -8,12 +8,21 @@
 namespace rowan::bench {
 namespace {
 
-/// The launches that fill a batch.
-int batch_size(const Clock& clock, const Launch& launch, double batch_seconds) {
+struct Batch {
+  /// The launches that fill it.
+  int count = 1;
+  /// Whether it is short enough to notice what the last contender has done to caches and threads.
+  bool needs_warming = false;
+};
+
+Batch plan_batch(const Clock& clock, const Launch& launch, double batch_seconds) {
   constexpr int largest = 1 << 20;
+  constexpr double long_batches = 10;
+  if (clock(launch, 1) >= long_batches * batch_seconds) return {};
+  // That launch may have had to start threads, so it does not count.
   int count = 1;
   while (count < largest && clock(launch, count) < batch_seconds) count *= 2;
-  return count;
+  return {count, true};
 }
 
 double quantile(const std::vector<double>& sorted, double share) {
@@ -41,13 +50,29 @@ double host_clock(const Launch& launch, int count) {
   return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
 }
 
+double settled_seconds(const Clock& clock, const Launch& launch, const Options& options) {
+  constexpr double patience_in_batches = 60;
+  constexpr double gain = 1.02;
+  const int count = plan_batch(clock, launch, options.batch_seconds).count;
+  double fastest = clock(launch, count);
+  double waited = 0;
+  for (int round = 1;
+       round < options.repetitions || waited < patience_in_batches * options.batch_seconds;
+       ++round) {
+    const double seconds = clock(launch, count);
+    waited = gain * seconds < fastest ? 0 : waited + std::max(seconds, options.batch_seconds);
+    fastest = std::min(fastest, seconds);
+  }
+  return fastest / count;
+}
+
 std::vector<Timing> measure(const Clock& clock, const std::vector<Launch>& launches,
                             const Options& options, const std::vector<std::size_t>& teams) {
   constexpr std::size_t open_rounds = 3;
-  std::vector<int> counts;
-  counts.reserve(launches.size());
+  std::vector<Batch> batches;
+  batches.reserve(launches.size());
   for (const Launch& launch : launches) {
-    counts.push_back(batch_size(clock, launch, options.batch_seconds));
+    batches.push_back(plan_batch(clock, launch, options.batch_seconds));
   }
   std::vector<std::vector<double>> samples(launches.size());
   const auto opening = [&](std::size_t k) {
@@ -57,7 +82,7 @@ std::vector<Timing> measure(const Clock& clock, const std::vector<Launch>& launc
     for (std::size_t other = 0; other < teams.size(); ++other) {
       if (teams[other] == teams[k] && opening(other) < opening(k)) return true;
     }
-    return counts[k] * std::accumulate(samples[k].begin(), samples[k].end(), 0.0) >
+    return batches[k].count * std::accumulate(samples[k].begin(), samples[k].end(), 0.0) >
            options.max_seconds;
   };
   for (std::size_t round = 0; round < static_cast<std::size_t>(options.repetitions); ++round) {
@@ -65,9 +90,9 @@ std::vector<Timing> measure(const Clock& clock, const std::vector<Launch>& launc
       const std::size_t k = (round + turn) % launches.size();
       if (round >= open_rounds && is_out(k)) continue;
       // Untimed: it leaves the caches as this contender does, and keeps a device busy while the
-      // first timed launch is queued. A launch that fills a batch alone is too long to notice.
-      if (counts[k] > 1) launches[k]();
-      samples[k].push_back(clock(launches[k], counts[k]) / counts[k]);
+      // first timed launch is queued.
+      if (batches[k].needs_warming) launches[k]();
+      samples[k].push_back(clock(launches[k], batches[k].count) / batches[k].count);
     }
   }
   std::vector<Timing> timings(launches.size());

@@ -28,6 +28,10 @@ struct Timing {
   int batches = 0;
 };
 
+/// The least time of a launch, once that has not fallen for the length of 60 batches. So it
+/// outlasts sleeping cores, a rising clock rate and a short disturbance.
+double settled_seconds(const Clock& clock, const Launch& launch, const Options& options);
+
 /// Times each launch in batches. They take turns, and each round starts with another, so that a
 /// drift in the machine's speed favours none. After three rounds, a launch drops out if it has used
 /// `options.max_seconds`, or if one with the same number in `teams` has been faster.

@@ -13,6 +13,8 @@ struct Options {
   std::vector<std::string> problems{};
   /// Names of the command's parts. Empty: all.
   std::vector<std::string> parts{};
+  /// Names of contenders that do not take part.
+  std::vector<std::string> without{};
   /// Empty: the best one present.
   std::string executor{};
   std::string simd = "best";

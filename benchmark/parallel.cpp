@@ -5,6 +5,8 @@
 #include <exception>
 #include <vector>
 
+#include "benchmark/results.hpp"
+
 #ifdef _OPENMP
 #include <omp.h>
 #endif
@@ -17,6 +19,26 @@ int host_threads() {
 #else
   return 1;
 #endif
+}
+
+void HostThreads::set([[maybe_unused]] int threads) {
+#ifdef _OPENMP
+  omp_set_num_threads(threads);
+#endif
+}
+
+void Crew::require_for(Size nonzeros) const {
+  constexpr Size most_nonzeros = 2'000'000;
+  if (!name.empty() && nonzeros > most_nonzeros) throw Skip("the matrix has work for every thread");
+}
+
+std::vector<Crew> crews(int threads) {
+  std::vector<Crew> all{{threads, ""}};
+  for (const int fewer : {threads / 2, threads / 4, 1}) {
+    if (fewer < 1 || fewer >= all.back().threads) continue;
+    all.push_back({fewer, std::to_string(fewer) + (fewer == 1 ? " thread" : " threads")});
+  }
+  return all;
 }
 
 void on_each_thread(int threads, const std::function<void(int)>& body) {

@@ -10,6 +10,8 @@ namespace {
 
 using Texts = std::vector<std::string>;
 
+constexpr int name_width = 34;
+
 std::string fixed(double value, int decimals, const char* unit = "") {
   std::ostringstream text;
   text << std::fixed << std::setprecision(decimals) << value << unit;
@@ -39,7 +41,8 @@ void print_variant(std::ostream& out, const Machine& machine, const RaceResult& 
                    const ContenderResult& contender, const VariantResult& variant) {
   std::string label = joined(contender.entrant.name, " ", variant.name);
   if (!variant.outcome.skipped.empty() && contender.best() != nullptr) return;
-  if (!variant.outcome.ok()) return print_row(out, label, 28, {}, 0, explanation(variant.outcome));
+  if (!variant.outcome.ok())
+    return print_row(out, label, name_width, {}, 0, explanation(variant.outcome));
   std::string speedups;
   if (&variant == contender.best()) {
     if (contender.variants.size() > 1) label += " *";
@@ -53,12 +56,13 @@ void print_variant(std::ostream& out, const Machine& machine, const RaceResult& 
   const Texts cells{
       fixed(1e6 * timing.median, 1),
       timing.batches > 1 ? fixed(100 * timing.spread, 1, "%") : "once",
+      variant.bytes > 0 ? fixed(static_cast<double>(variant.bytes) / 1e6, 1, " MB") : "",
       variant.bytes > 0       ? fixed(rate / 1e9, 1, " GB/s")
       : result.race.flops > 0 ? fixed(result.race.flops / timing.median / 1e9, 1, " GF/s")
                               : "",
       variant.bytes > 0 ? fixed(100 * rate / machine.bandwidth, 0, "%") : "",
       products ? fixed(*products, 1, " Ax") : fixed(1e3 * variant.setup_seconds, 1, " ms")};
-  print_row(out, label, 28, cells, 13, speedups);
+  print_row(out, label, name_width, cells, 12, speedups);
 }
 
 std::string line_label(const Summary& summary) {
@@ -114,7 +118,8 @@ void print_heading(std::ostream& out, const Machine& machine, const Suite& suite
     }
   }
   out << "\nA * marks the variant that counts. A set-up in Ax is in products of rowan-csr.\n\n";
-  print_row(out, "", 28, {"median (us)", "spread", "rate", "bandwidth", "set-up"}, 13, "speedups");
+  print_row(out, "", name_width, {"median (us)", "spread", "moved", "rate", "bandwidth", "set-up"},
+            12, "speedups");
   out.flush();
 }
 

@@ -20,6 +20,7 @@ class SolveTask {
   Krylov method;
   int iterations;
 
+  const Csr<double>& host_a() const { return host_a_; }
   const LinearSystem& system() const { return system_; }
 
   /// A launch that writes x.

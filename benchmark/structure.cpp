@@ -84,6 +84,31 @@ bool is_symmetric(const Csr<double>& a) {
   return a.rows() == a.cols() && find_first(a.rows(), differs) == a.rows();
 }
 
+Csr<double> upper_triangle(const Csr<double>& a) {
+  const CsrArrays csr = arrays_of(a);
+  const auto offsets = Array<int>::uninitialized(a.executor(), a.rows() + 1);
+  int* const starts = offsets.data();
+  starts[0] = 0;
+  for_each(a.rows(), [&](Size row) {
+    const int* last = csr.cols + csr.offsets[row + 1];
+    starts[row + 1] =
+        static_cast<int>(last - std::lower_bound(csr.cols + csr.offsets[row], last, row));
+  });
+  std::partial_sum(starts, starts + a.rows() + 1, starts);
+  const auto cols = Array<int>::uninitialized(a.executor(), starts[a.rows()]);
+  const auto values = Array<double>::uninitialized(a.executor(), cols.size());
+  for_each(a.rows(), [&](Size row) {
+    const int length = starts[row + 1] - starts[row];
+    const int first = csr.offsets[row + 1] - length;
+    std::copy_n(csr.cols + first, length, cols.data() + starts[row]);
+    std::copy_n(csr.values + first, length, values.data() + starts[row]);
+  });
+  const Owner owner(starts, [offsets, cols, values](const void*) {});
+  return Csr<double>::wrap(
+      a.executor(), a.rows(), a.cols(), {starts, offsets.size()}, {cols.data(), cols.size()},
+      std::span(values.data(), static_cast<std::size_t>(values.size())), {.owner = owner});
+}
+
 Array<double> inverse_diagonal(const Csr<double>& a) {
   auto result = Array<double>::uninitialized(a.executor(), a.rows());
   for_each(a.rows(), [csr = arrays_of(a), inverse = result.data()](Size row) {

@@ -16,6 +16,9 @@ Size count_blocks(const Csr<double>& a, Size size);
 
 bool is_symmetric(const Csr<double>& a);
 
+/// With the diagonal.
+Csr<double> upper_triangle(const Csr<double>& a);
+
 /// Throws Skip if an entry of the diagonal is zero or missing.
 Array<double> inverse_diagonal(const Csr<double>& a);
 

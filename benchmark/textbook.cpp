@@ -21,8 +21,7 @@ void cg(VectorOps& ops, const LinearSystem& system, Vector* work, int iterations
     const double before = std::exchange(rho, ops.dot(r, z));
     if (k > 0) ops.axpy(rho / before, p, z);
     std::swap(p, z);
-    ops.multiply(p, q);
-    const double curvature = ops.dot(p, q);
+    const double curvature = ops.multiply_and_dot(p, q);
     if (rho < 0 || curvature < 0) throw Skip("CG needs a positive definite matrix");
     ops.axpy(rho / curvature, p, system.x);
     ops.axpy(-rho / curvature, q, r);

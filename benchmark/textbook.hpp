@@ -22,6 +22,11 @@ class VectorOps {
 
   /// y = A x.
   virtual void multiply(In x, Out y) = 0;
+  /// The same, and returns (x, y).
+  virtual double multiply_and_dot(In x, Out y) {
+    multiply(x, y);
+    return dot(x, y);
+  }
   /// y = d x, entry by entry.
   virtual void times(In d, In x, Out y) = 0;
   virtual double dot(In x, In y) = 0;

@@ -93,7 +93,9 @@ void Track::hold(const Race& race, const std::vector<Entry>& entries) {
   RaceResult result{problem_->name, problem_->group, race};
   std::vector<Runner> runners;
   std::vector<std::size_t> teams;
+  const std::vector<std::string>& without = options_.without;
   for (const Entry& entry : entries) {
+    if (std::count(without.begin(), without.end(), entry.entrant->name) > 0) continue;
     if (result.contenders.empty() || result.contenders.back().entrant.name != entry.entrant->name) {
       result.contenders.push_back({*entry.entrant});
     }

@@ -88,18 +88,23 @@ Trial coo_spmv(const Handle& handle, cusparseSpMVAlg_t algorithm, const ProductT
   return spmv(handle, coo, algorithm, task, {.matrix_bytes = 16 * a.nonzeros()});
 }
 
+struct Sliced {
+  Matrix matrix;
+  cusparseSpMVAlg_t algorithm;
+  ProductForm form;
+};
+
 /// Sorted rows are in the order of Rowan's Sell. So is y, which cuSPARSE need not put back.
-Trial sell_spmv([[maybe_unused]] const Handle& handle, [[maybe_unused]] int height,
-                [[maybe_unused]] bool sorted, [[maybe_unused]] const ProductTask& task) {
+Sliced slice([[maybe_unused]] const Csr<double>& host_a, [[maybe_unused]] const Csr<double>& a,
+             [[maybe_unused]] int height, [[maybe_unused]] bool sorted) {
 #if CUSPARSE_VERSION >= 12100
-  const Csr<double>& a = task.a;
   const Executor& exec = a.executor();
   const Array<const int> row_order =
       sorted ? convert<Sell<double>>(a).row_order() : Array<int>::uninitialized(exec, 0);
   const std::vector<int> order = row_order.to_vector();
   if (sorted && order.empty()) throw Skip("Rowan's Sell keeps the rows in order");
   ProductForm form{.order = sorted ? row_order.data() : nullptr};
-  const Array<int> on_host = slice_offsets(task.host_a, height, sorted ? order.data() : nullptr);
+  const Array<int> on_host = slice_offsets(host_a, height, sorted ? order.data() : nullptr);
   const Size slots = on_host.data()[on_host.size() - 1];
   form.matrix_bytes = 12 * slots + 4 * on_host.size();
   const Array<int> offsets = on_host.to(exec);
@@ -116,10 +121,17 @@ Trial sell_spmv([[maybe_unused]] const Handle& handle, [[maybe_unused]] int heig
   const Matrix sell(raw, [row_order, offsets, cols, values](cusparseConstSpMatDescr_t done) {
     cusparseDestroySpMat(done);
   });
-  return spmv(handle, sell, CUSPARSE_SPMV_SELL_ALG1, task, form);
+  return {sell, CUSPARSE_SPMV_SELL_ALG1, form};
 #else
   throw Skip("this cuSPARSE has no sliced ELL");
 #endif
+}
+
+Trial solver(const Handle& handle, const Matrix& a, cusparseSpMVAlg_t algorithm,
+             const SolveTask& task) {
+  const LinearSystem& system = task.system();
+  return task.trial(
+      vector_ops(task.a.executor(), plan_spmv(handle, a, algorithm, system.b, system.x)));
 }
 
 Trial spmm(const Handle& handle, cusparseSpMMAlg_t algorithm, bool column_major,
@@ -145,19 +157,24 @@ Peer make_peer(const Handle& handle) {
         {name, [=](const ProductTask& t) { return spmv(handle, describe(t.a), csr, t); }});
     peer.coo_spmv.push_back({name, [=](const ProductTask& t) { return coo_spmv(handle, coo, t); }});
     peer.solve.push_back(
-        {name, [=](const SolveTask& t) {
-           return t.trial(vector_ops(
-               t.a.executor(), plan_spmv(handle, describe(t.a), csr, t.system().b, t.system().x)));
-         }});
+        {name, [=](const SolveTask& t) { return solver(handle, describe(t.a), csr, t); }});
   };
   add_spmv("alg1", CUSPARSE_SPMV_CSR_ALG1, CUSPARSE_SPMV_COO_ALG1);
   add_spmv("alg2", CUSPARSE_SPMV_CSR_ALG2, CUSPARSE_SPMV_COO_ALG2);
   for (const bool sorted : {false, true}) {
     for (const int height : {32, 64, 128}) {
       peer.sell_spmv.push_back(
-          {std::to_string(height) + (sorted ? " sorted" : ""),
-           [=](const ProductTask& t) { return sell_spmv(handle, height, sorted, t); }});
+          {std::to_string(height) + (sorted ? " sorted" : ""), [=](const ProductTask& t) {
+             const Sliced a = slice(t.host_a, t.a, height, sorted);
+             return spmv(handle, a.matrix, a.algorithm, t, a.form);
+           }});
     }
+  }
+  for (const int height : {32, 128}) {
+    peer.solve.push_back({"sell " + std::to_string(height), [=](const SolveTask& t) {
+                            const Sliced a = slice(t.host_a(), t.a, height, false);
+                            return solver(handle, a.matrix, a.algorithm, t);
+                          }});
   }
   const auto add_spmm = [&](const std::string& name, cusparseSpMMAlg_t algorithm) {
     for (const bool column_major : {false, true}) {

@@ -1,6 +1,7 @@
 // Eigen, with the instruction sets that the processor has.
 #include <memory>
 
+#include "benchmark/parallel.hpp"
 #include "benchmark/peers/eigen_calls.hpp"
 #include "benchmark/peers/peers.hpp"
 #include "benchmark/product.hpp"
@@ -33,19 +34,26 @@ Trial spgemm(const SpgemmTask& task) {
   });
 }
 
-Variant<SolveTask> solver(decltype(eigen_solver_baseline)* make, int threads) {
-  return {"", [=](const SolveTask& task) {
-            const EigenMethod method = task.method == Krylov::gmres ? EigenMethod::gmres
-                                       : task.method == Krylov::jacobi_cg
-                                           ? EigenMethod::jacobi_cg
-                                           : EigenMethod::jacobi_bicgstab;
-            const EigenSolver made =
-                make(describe(task.a), {method, task.iterations, gmres_restart, threads});
-            const std::shared_ptr<void> object(made.owner.object, made.owner.destroy);
-            return task.trial([=, &system = task.system()] {
-              made.solve(object.get(), system.b.data(), system.x.data());
-            });
-          }};
+Trial solver(decltype(eigen_solver_baseline)* make, const Crew& crew, const SolveTask& task) {
+  crew.require_for(task.a.nonzeros());
+  const EigenMethod method = task.method == Krylov::gmres       ? EigenMethod::gmres
+                             : task.method == Krylov::jacobi_cg ? EigenMethod::jacobi_cg
+                                                                : EigenMethod::jacobi_bicgstab;
+  // Eigen's own number of threads is global. With 0 it follows OpenMP's.
+  const EigenSolver made = make(describe(task.a), {method, task.iterations, gmres_restart, 0});
+  const std::shared_ptr<void> object(made.owner.object, made.owner.destroy);
+  return task.trial([made, object, threads = crew.threads, &system = task.system()] {
+    const HostThreads setting(threads);
+    made.solve(object.get(), system.b.data(), system.x.data());
+  });
+}
+
+Variants<SolveTask> solvers(decltype(eigen_solver_baseline)* make, int threads) {
+  Variants<SolveTask> all;
+  for (const Crew& crew : crews(threads)) {
+    all.push_back({crew.name, [=](const SolveTask& task) { return solver(make, crew, task); }});
+  }
+  return all;
 }
 
 }  // namespace
@@ -58,7 +66,7 @@ Peer eigen_peer(const Machine& machine) {
 #if defined(ROWAN_BENCH_EIGEN_X86) && defined(__GNUC__)
   if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma")) {
     eigen.spmv.push_back(product("avx2", eigen_product_avx2, machine.threads));
-    eigen.solve.push_back(solver(eigen_solver_avx2, machine.threads));
+    eigen.solve = solvers(eigen_solver_avx2, machine.threads);
   } else {
     eigen.solve.push_back(
         {"", [](const SolveTask&) -> Trial { throw Skip("it is built for AVX2"); }});
@@ -68,7 +76,7 @@ Peer eigen_peer(const Machine& machine) {
     eigen.spmv.push_back(product("avx512", eigen_product_avx512, machine.threads));
   }
 #else
-  eigen.solve.push_back(solver(eigen_solver_baseline, machine.threads));
+  eigen.solve = solvers(eigen_solver_baseline, machine.threads);
 #endif
   eigen.spmm = eigen.spmv;
   return eigen;

@@ -1,15 +1,20 @@
 // MKL's inspector-executor interface, with its BLAS for the vectors of the solvers.
 #include <mkl.h>
 
+#include <algorithm>
 #include <memory>
+#include <numeric>
 #include <string>
 #include <type_traits>
 #include <utility>
+#include <vector>
 
+#include "benchmark/parallel.hpp"
 #include "benchmark/peers/peers.hpp"
 #include "benchmark/product.hpp"
 #include "benchmark/solve.hpp"
 #include "benchmark/spgemm.hpp"
+#include "benchmark/structure.hpp"
 #include "rowan/error.hpp"
 
 namespace rowan::bench {
@@ -40,36 +45,84 @@ Matrix describe(const Csr<double>& a) {
   return {raw, mkl_sparse_destroy};
 }
 
-/// For products with `columns` row-major columns.
-Matrix optimized(const Csr<double>& a, Size columns) {
-  Matrix matrix = describe(a);
-  check(columns == 1 ? mkl_sparse_set_mv_hint(matrix.get(), plain, general, expected_calls)
-                     : mkl_sparse_set_mm_hint(matrix.get(), plain, general, SPARSE_LAYOUT_ROW_MAJOR,
-                                              static_cast<int>(columns), expected_calls),
-        "setting a hint");
-  check(mkl_sparse_set_memory_hint(matrix.get(), SPARSE_MEMORY_AGGRESSIVE),
-        "mkl_sparse_set_memory_hint");
-  check(mkl_sparse_optimize(matrix.get()), "mkl_sparse_optimize");
-  return matrix;
-}
+/// MKL's number of threads on the calling one, for as long as it lives.
+class Threads {
+ public:
+  explicit Threads(int threads) : before_(mkl_set_num_threads_local(threads)) {}
+  ~Threads() { mkl_set_num_threads_local(before_); }
+  Threads(const Threads&) = delete;
+  Threads& operator=(const Threads&) = delete;
 
-void product(const Matrix& a, const Dense<const double>& x, const Dense<double>& y) {
-  const auto columns = static_cast<int>(y.cols());
-  if (columns == 1) {
-    check(mkl_sparse_d_mv(plain, 1, a.get(), general, x.data(), 0, y.data()), "mkl_sparse_d_mv");
-  } else {
-    check(mkl_sparse_d_mm(plain, 1, a.get(), general, SPARSE_LAYOUT_ROW_MAJOR, x.data(), columns,
-                          columns, 0, y.data(), columns),
-          "mkl_sparse_d_mm");
+ private:
+  int before_;
+};
+
+/// What MKL is told about a matrix. With `dotmv`, a product also takes (x, A x).
+enum class Hints { none, general, symmetric, dotmv };
+
+struct Way {
+  Hints hints;
+  Crew crew;
+
+  std::string name() const {
+    constexpr const char* names[]{"plain", "optimized", "symmetric", "dotmv"};
+    return names[static_cast<int>(hints)] + (crew.name.empty() ? "" : ", " + crew.name);
   }
-}
+};
 
-Trial plain_product(const ProductTask& task) {
-  return task.trial([&task, a = describe(task.a)] { product(a, task.x, task.y); });
-}
+/// A matrix, prepared for products with `columns` row-major columns.
+class Product {
+ public:
+  Product(const Csr<double>& a, const Way& way, Size columns) : way_(way), stored_(a) {
+    way.crew.require_for(a.nonzeros());
+    if (way.hints == Hints::symmetric) {
+      if (!is_symmetric(a)) throw Skip("the matrix is not symmetric");
+      stored_ = upper_triangle(a);
+      kind_ = {SPARSE_MATRIX_TYPE_SYMMETRIC, SPARSE_FILL_MODE_UPPER, SPARSE_DIAG_NON_UNIT};
+    }
+    const Threads threads(way.crew.threads);
+    matrix_ = describe(stored_);
+    if (way.hints == Hints::none) return;
+    sparse_matrix_t raw = matrix_.get();
+    check(columns > 1   ? mkl_sparse_set_mm_hint(raw, plain, kind_, SPARSE_LAYOUT_ROW_MAJOR,
+                                                 static_cast<int>(columns), expected_calls)
+          : takes_dot() ? mkl_sparse_set_dotmv_hint(raw, plain, kind_, expected_calls)
+                        : mkl_sparse_set_mv_hint(raw, plain, kind_, expected_calls),
+          "setting a hint");
+    check(mkl_sparse_set_memory_hint(raw, SPARSE_MEMORY_AGGRESSIVE), "mkl_sparse_set_memory_hint");
+    check(mkl_sparse_optimize(raw), "mkl_sparse_optimize");
+  }
 
-Trial optimized_product(const ProductTask& task) {
-  return task.trial([&task, a = optimized(task.a, task.y.cols())] { product(a, task.x, task.y); });
+  bool takes_dot() const { return way_.hints == Hints::dotmv; }
+  int threads() const { return way_.crew.threads; }
+  Size bytes() const { return csr_bytes(stored_.rows(), stored_.nonzeros()); }
+
+  /// y = A x. Returns (x, y) if it `takes_dot`.
+  double operator()(const Dense<const double>& x, const Dense<double>& y) const {
+    const Threads setting(threads());
+    const auto columns = static_cast<int>(y.cols());
+    sparse_matrix_t raw = matrix_.get();
+    double dot = 0;
+    check(columns > 1   ? mkl_sparse_d_mm(plain, 1, raw, kind_, SPARSE_LAYOUT_ROW_MAJOR, x.data(),
+                                          columns, columns, 0, y.data(), columns)
+          : takes_dot() ? mkl_sparse_d_dotmv(plain, 1, raw, kind_, x.data(), 0, y.data(), &dot)
+                        : mkl_sparse_d_mv(plain, 1, raw, kind_, x.data(), 0, y.data()),
+          "a product");
+    return dot;
+  }
+
+ private:
+  Way way_;
+  Csr<double> stored_;
+  matrix_descr kind_ = general;
+  Matrix matrix_;
+};
+
+Variant<ProductTask> product(const Way& way) {
+  return {way.name(), [way](const ProductTask& task) {
+            const Product a(task.a, way, task.y.cols());
+            return task.trial([&task, a] { a(task.x, task.y); }, {a.bytes()});
+          }};
 }
 
 Trial spgemm(const SpgemmTask& task) {
@@ -89,30 +142,87 @@ Trial spgemm(const SpgemmTask& task) {
   });
 }
 
+/// For a short vector MKL's BLAS starts fewer threads than its product does, and GNU's OpenMP ends
+/// and restarts threads whenever the size of a team changes. With `split`, each of the product's
+/// threads makes a sequential call on its own part instead.
 class MklOps final : public VectorOps {
  public:
-  explicit MklOps(Matrix a) : a_(std::move(a)) {}
+  MklOps(Product a, bool split)
+      : a_(std::move(a)), sums_(split ? static_cast<std::size_t>(a_.threads()) : 1) {}
 
-  void multiply(In x, Out y) override { product(a_, x, y); }
-  void times(In d, In x, Out y) override { vdMul(size(y), d.data(), x.data(), y.data()); }
-  double dot(In x, In y) override { return cblas_ddot(size(y), x.data(), 1, y.data(), 1); }
-  void copy(In x, Out y) override { cblas_dcopy(size(y), x.data(), 1, y.data(), 1); }
-  void scale(double alpha, Out y) override { cblas_dscal(size(y), alpha, y.data(), 1); }
+  void multiply(In x, Out y) override { a_(x, y); }
+  double multiply_and_dot(In x, Out y) override {
+    const double taken = a_(x, y);
+    return a_.takes_dot() ? taken : dot(x, y);
+  }
+  void times(In d, In x, Out y) override {
+    update(y, [d = d.data(), x = x.data()](int at, int n, double* to) {
+      vdMul(n, d + at, x + at, to);
+    });
+  }
+  double dot(In x, In y) override {
+    in_parts(y.rows(), [x = x.data(), y = y.data(), sums = sums_.data()](int part, int at, int n) {
+      sums[part].value = cblas_ddot(n, x + at, 1, y + at, 1);
+    });
+    return std::accumulate(sums_.begin(), sums_.end(), 0.0,
+                           [](double total, const Sum& part) { return total + part.value; });
+  }
+  void copy(In x, Out y) override {
+    update(y, [x = x.data()](int at, int n, double* to) { cblas_dcopy(n, x + at, 1, to, 1); });
+  }
+  void scale(double alpha, Out y) override {
+    update(y, [alpha](int /*at*/, int n, double* to) { cblas_dscal(n, alpha, to, 1); });
+  }
   void axpy(double alpha, In x, Out y) override {
-    cblas_daxpy(size(y), alpha, x.data(), 1, y.data(), 1);
+    update(y, [alpha, x = x.data()](int at, int n, double* to) {
+      cblas_daxpy(n, alpha, x + at, 1, to, 1);
+    });
   }
   void xpby(In x, double beta, Out y) override {
-    cblas_daxpby(size(y), 1, x.data(), 1, beta, y.data(), 1);
+    update(y, [beta, x = x.data()](int at, int n, double* to) {
+      cblas_daxpby(n, 1, x + at, 1, beta, to, 1);
+    });
   }
 
  private:
-  static int size(In x) { return static_cast<int>(x.rows()); }
+  struct alignas(128) Sum {
+    double value;
+  };
 
-  Matrix a_;
+  /// Calls `call(part, first row, number of rows)` for each part.
+  template <class Call>
+  void in_parts(Size rows, Call call) const {
+    const int parts = a_.threads();
+    if (sums_.size() == 1) {
+      const Threads setting(parts);
+      return call(0, 0, static_cast<int>(rows));
+    }
+#pragma omp parallel for schedule(static, 1) num_threads(parts) firstprivate(call)
+    for (int part = 0; part < parts; ++part) {
+      const auto start = [&](int k) {
+        return static_cast<int>(std::min((rows + 7) / 8 * k / parts * 8, rows));
+      };
+      const Threads alone(1);
+      call(part, start(part), start(part + 1) - start(part));
+    }
+  }
+
+  template <class Call>
+  void update(Out y, const Call& call) const {
+    in_parts(y.rows(), [call, y = y.data()](int /*part*/, int at, int n) { call(at, n, y + at); });
+  }
+
+  Product a_;
+  std::vector<Sum> sums_;
 };
 
-Trial solver(const SolveTask& task) {
-  return task.trial(std::make_shared<MklOps>(optimized(task.a, 1)));
+Variant<SolveTask> solver(const Way& way, bool split) {
+  return {way.name() + (split ? ", split" : ""), [=](const SolveTask& task) {
+            if (way.hints == Hints::dotmv && task.method != Krylov::jacobi_cg) {
+              throw Skip("only CG has a use for dotmv");
+            }
+            return task.trial(std::make_shared<MklOps>(Product(task.a, way, 1), split));
+          }};
 }
 
 }  // namespace
@@ -124,13 +234,23 @@ Peer mkl_peer(const Machine& machine) {
   mkl_set_num_threads(machine.threads);
   MKLVersion version{};
   mkl_get_version(&version);
-  return {.version = std::to_string(version.MajorVersion) + "." +
-                     std::to_string(version.UpdateVersion) + ", for " + version.Processor,
-          .spmv = {{"", optimized_product}},
-          .plain_spmv = {{"", plain_product}},
-          .spmm = {{"optimized", optimized_product}, {"plain", plain_product}},
-          .spgemm = {{"", spgemm}},
-          .solve = {{"", solver}}};
+  Peer mkl{.version = std::to_string(version.MajorVersion) + "." +
+                      std::to_string(version.UpdateVersion) + ", for " + version.Processor,
+           .spgemm = {{"", spgemm}}};
+  for (const Crew& crew : crews(machine.threads)) {
+    mkl.plain_spmv.push_back(product({Hints::none, crew}));
+    for (const Hints hints : {Hints::general, Hints::symmetric}) {
+      mkl.spmv.push_back(product({hints, crew}));
+    }
+    for (const Hints hints : {Hints::general, Hints::none}) {
+      mkl.spmm.push_back(product({hints, crew}));
+    }
+    for (const Hints hints : {Hints::general, Hints::none, Hints::symmetric, Hints::dotmv}) {
+      mkl.solve.push_back(solver({hints, crew}, false));
+      if (crew.threads > 1) mkl.solve.push_back(solver({hints, crew}, true));
+    }
+  }
+  return mkl;
 }
 
 }  // namespace rowan::bench

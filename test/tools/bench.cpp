@@ -142,8 +142,9 @@ TEST(Bench, TheMeshFillsABallWithTetrahedra) {
 
 TEST(Bench, TakesTurnsAndReportsTheMedianOfOneLaunch) {
   std::string order;
-  // The first three find that the first contender needs two launches to fill a batch.
-  std::vector<double> batches{1, 4, 4, 8, 1, 2, 24, 16, 9};
+  // The first four find that the first contender needs two launches to fill a batch, though its
+  // very first one would have, and that the second is too slow to need a warm-up.
+  std::vector<double> batches{5, 1, 4, 40, 8, 1, 2, 24, 16, 9};
   const Clock clock = [&](const Launch& launch, int) {
     launch();
     const double seconds = batches.at(0);
@@ -153,7 +154,7 @@ TEST(Bench, TakesTurnsAndReportsTheMedianOfOneLaunch) {
   const std::vector<Timing> timings = measure(clock, {[&] { order += 'a'; }, [&] { order += 'b'; }},
                                               {.repetitions = 3, .batch_seconds = 3});
   EXPECT_EQ(order,
-            "aab"
+            "aaab"
             "aab"
             "baa"
             "aab");
@@ -161,6 +162,29 @@ TEST(Bench, TakesTurnsAndReportsTheMedianOfOneLaunch) {
   EXPECT_EQ(timings[0].spread, 0.5);
   EXPECT_EQ(timings[1].median, 2);
   EXPECT_EQ(timings[1].fastest, 1);
+}
+
+TEST(Bench, TheBandwidthProbeOutlastsASlowStartAndADisturbance) {
+  double now = 0;
+  const Clock clock = [&](const Launch&, int count) {
+    const double seconds = count * (now < 40 ? 3.0 : now < 80 ? 2.0 : now < 120 ? 5.0 : 1.0);
+    now += seconds;
+    return seconds;
+  };
+  EXPECT_EQ(settled_seconds(clock, {}, {.repetitions = 3, .batch_seconds = 1.5}), 1);
+  EXPECT_LT(now, 250);
+}
+
+TEST(Bench, LeavesOutAContenderAndSaysSo) {
+  Options options = quick;
+  options.problems = {"stencil7"};
+  options.without = {"rowan", "eigen"};
+  const Json json = report(commands().front(), options);
+  EXPECT_EQ(json.at("contenders").at(0).at("reason"), "it was left out");
+  EXPECT_EQ(json.at("results").at(0).at("contender"), "rowan-csr");
+  options.without = {"eigan"};
+  EXPECT_TRUE(test::throws<ArgumentError>([&] { report(commands().front(), options); },
+                                          {"eigan", "rowan-csr"}));
 }
 
 TEST(Bench, DropsSlowerVariantsAndThoseOutOfTimeAfterThreeRounds) {
