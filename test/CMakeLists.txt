@@ -66,6 +66,7 @@ rowan_add_layer(optimize
 )
 rowan_add_layer(solver
   solver/engines.cpp
+  solver/growth.cpp
   solver/krylov.cpp
   solver/method.cpp
   solver/stopping.cpp
