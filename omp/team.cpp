@@ -16,6 +16,9 @@ constexpr Size min_team_entries = 8192;
 /// Beyond this, opening a region is a small part of a kernel, and its finer balance is worth more.
 constexpr Size max_team_entries = Size{1} << 22;
 
+/// Some microseconds. A share that the leader takes over leaves its rows in the wrong cache.
+constexpr int polls_before_taking_over = 100;
+
 thread_local Team* team_led_here = nullptr;
 
 }  // namespace
@@ -56,11 +59,23 @@ void Team::run(Size count, Call call, const void* task) {
   post_.task = task;
   post_.round.store(round, std::memory_order_release);
   run_share(0);
-  for (int share = 1; share < post_.shares; ++share) try_share(share, round);
-  for (int share = 1; share < post_.shares; ++share) {
-    const std::atomic<Round>& progress = shares_[static_cast<std::size_t>(share)].progress;
-    wait_until([&] { return progress.load(std::memory_order_acquire) == 2 * round; });
+  int polls = 0;
+  wait_until([&] {
+    if (polls == polls_before_taking_over) {
+      for (int share = 1; share < post_.shares; ++share) try_share(share, round);
+    }
+    if (polls <= polls_before_taking_over) ++polls;
+    return all_done(round);
+  });
+}
+
+/// It looks at every share, so that their cache misses overlap.
+bool Team::all_done(Round round) const {
+  Round missing = 0;
+  for (std::size_t share = 1; share < static_cast<std::size_t>(post_.shares); ++share) {
+    missing |= done_[share].round.load(std::memory_order_acquire) ^ round;
   }
+  return missing == 0;
 }
 
 void Team::rethrow() const {
@@ -69,14 +84,14 @@ void Team::rethrow() const {
 
 /// A thread that comes too late for its round fails to claim, and so never reads a stale post.
 void Team::try_share(int share, Round round) {
-  std::atomic<Round>& progress = shares_[static_cast<std::size_t>(share)].progress;
-  Round open = 2 * round - 2;
-  if (progress.load(std::memory_order_relaxed) != open ||
-      !progress.compare_exchange_strong(open, open + 1, std::memory_order_acquire)) {
+  std::atomic<Round>& claimed = claimed_[static_cast<std::size_t>(share)].round;
+  Round last = round - 1;
+  if (claimed.load(std::memory_order_relaxed) != last ||
+      !claimed.compare_exchange_strong(last, round, std::memory_order_acquire)) {
     return;
   }
   run_share(share);
-  progress.store(2 * round, std::memory_order_release);
+  done_[static_cast<std::size_t>(share)].round.store(round, std::memory_order_release);
 }
 
 void Team::run_share(int share) const {

@@ -11,7 +11,7 @@
 namespace rowan::detail::omp {
 
 /// The leader runs the series, and posts each kernel's tasks as a round. There is no barrier: a
-/// thread claims its share of a round, and the leader does the shares that nobody has claimed. So a
+/// thread claims its share of a round, and the leader does the shares that nobody claims soon. So a
 /// thread that the system has set aside holds nobody up, unless it is in the middle of its share.
 class Team {
  public:
@@ -40,9 +40,8 @@ class Team {
   static constexpr Round dismissed = ~Round{0};
   static constexpr int max_shares = 256;
 
-  /// It holds twice the number of the last round that was claimed, less one until that is done.
-  struct alignas(128) Share {
-    std::atomic<Round> progress = 0;
+  struct alignas(64) LastRound {
+    std::atomic<Round> round = 0;
   };
 
   /// The rest changes only while no share is open.
@@ -56,9 +55,12 @@ class Team {
 
   void try_share(int share, Round round);
   void run_share(int share) const;
+  bool all_done(Round round) const;
 
   Post post_;
-  std::array<Share, max_shares> shares_;
+  /// For each share. The leader polls only `done_`, so a claim stays in its thread's cache.
+  std::array<LastRound, max_shares> claimed_;
+  std::array<LastRound, max_shares> done_;
   std::exception_ptr failure_;
 };
 
