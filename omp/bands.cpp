@@ -6,6 +6,7 @@
 #include "omp/band_loops.hpp"
 #include "omp/dots.hpp"
 #include "omp/optimize_tuning.hpp"
+#include "omp/stripes.hpp"
 #include "omp/sweep.hpp"
 
 namespace rowan::detail {
@@ -65,13 +66,14 @@ template <class S, class N>
 void run(Context& context, const bands::Spmv<S, N>& k) {
   const BandLoops<S, N> loops = band_loops<S, N>(context.simd());
   // Short runs along many diagonals are slow, so some parts stay empty if enough others remain.
-  const Size unit = std::clamp(k.a->rows / tuning::min_band_tasks / band_step * band_step,
-                               band_step, tuning::band_rows);
+  const Size run_rows = std::clamp(k.a->rows / tuning::min_band_tasks / band_step * band_step,
+                                   band_step, tuning::band_rows);
+  const Size unit = k.parts == Stripes(k.a->rows).count() ? Stripes::step : run_rows;
   const Size steps = divide_up(k.a->rows, unit);
   const bool single = k.operands.vectors == 1 && k.operands.x.stride == 1;
   const Size work = k.a->rows * k.a->diagonals.count * k.operands.vectors;
-  const Dots<N>& dots = k.operands.dots;
-  context.for_each_task(k.parts, work, [&](Size part) {
+  context.for_each_task(k.parts, work, [k, loops, unit, steps, single](Size part) {
+    const Dots<N>& dots = k.operands.dots;
     DotSums<N> sums;
     const Size last = (std::min)(steps * (part + 1) / k.parts * unit, k.a->rows);
     for (Size begin = steps * part / k.parts * unit; begin < last; begin += tuning::band_rows) {

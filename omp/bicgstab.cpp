@@ -14,6 +14,11 @@ inline constexpr bool is_vectorised<bicgstab::HalfUpdate<N>> = true;
 template <class N>
 inline constexpr bool is_vectorised<bicgstab::Measure<N>> = true;
 
+template <class N>
+inline constexpr auto product_input<bicgstab::Direction<N>> = &bicgstab::Direction<N>::p;
+template <class N>
+inline constexpr auto product_input<bicgstab::HalfUpdate<N>> = &bicgstab::HalfUpdate<N>::z;
+
 }  // namespace omp
 
 template struct FamilyTable<omp::Context, BicgstabKernels>;

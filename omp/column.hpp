@@ -2,11 +2,20 @@
 // badly or not at all, since they may not reorder it. So a tile's terms first go to a buffer.
 #pragma once
 
+#include <algorithm>
+#include <cstddef>
+#include <numeric>
+#include <type_traits>
+
 #include "core/kernels/iteration.hpp"
+#include "omp/stripes.hpp"
 #include "omp/sweep.hpp"
 
 #if defined(ROWAN_X86)
 #include <immintrin.h>
+#if defined(_MSC_VER) && !defined(__clang__)
+#include <intrin.h>
+#endif
 #endif
 
 namespace rowan::detail::omp {
@@ -14,6 +23,10 @@ namespace rowan::detail::omp {
 /// A method's file sets this for the steps of its iteration. Their Sum is void, or made of doubles.
 template <class Step>
 inline constexpr bool is_vectorised = false;
+
+/// It also sets this for a step that writes the x of a product: to the member that holds x.
+template <class Step>
+inline constexpr Packed<typename Step::Number> Step::* product_input = nullptr;
 
 #if defined(ROWAN_X86)
 
@@ -77,12 +90,60 @@ typename Step::Sum sweep_tile(const Vectorised<Step> step, const typename Step::
   }
 }
 
+/// Other threads have read some lines of a product's x. Stores would take those back one by one.
+ROWAN_TARGET("prfchw") inline void claim_lines(const void* data, Size bytes) {
+  for (Size at = 0; at < bytes; at += 64) {
+#if defined(_MSC_VER) && !defined(__clang__)
+    _m_prefetchw(static_cast<const char*>(data) + at);
+#else
+    __builtin_prefetch(static_cast<const char*>(data) + at, 1);
+#endif
+  }
+}
+
+/// One stripe of a sweep. It holds copies, so that another thread fetches them in one go.
+template <class Step>
+struct StripeSweep {
+  Vectorised<Step> step;
+  typename Step::State state;
+  Stripes stripes;
+  typename Step::Sum* sums;
+
+  void operator()(Size stripe) const {
+    [[maybe_unused]] std::conditional_t<has_sum<Step>, typename Step::Sum, int> sum{};
+    const Size last = stripes.start(stripe + 1);
+    for (Size begin = stripes.start(stripe); begin < last; begin += tuning::tile_rows) {
+      const Size end = (std::min)(begin + tuning::tile_rows, last);
+      if constexpr (product_input<Step> != nullptr) {
+        const auto* const x = (step.*product_input<Step>).data;
+        claim_lines(x + begin, (end - begin) * Size{sizeof(*x)});
+      }
+      if constexpr (has_sum<Step>) {
+        sum = sum + sweep_tile(step, state, begin, end, 0, OneColumn{});
+      } else {
+        sweep_tile(step, state, begin, end, 0, OneColumn{});
+      }
+    }
+    if constexpr (has_sum<Step>) sums[stripe] = sum;
+  }
+};
+
 template <template <class> class Step, class T>
   requires(is_vectorised<Step<T>> && !is_complex<T>)
 void run(Context& context, const Sweep<Step<T>>& k) {
-  using Wrapped = Vectorised<Step<T>>;
   if (k.cols != 1 || !has_avx2(context)) return run<Step<T>>(context, k);
-  run<Wrapped>(context, Sweep<Wrapped>{k.rows, 1, k.state, {k.step}});
+  if (!k.step.active(*k.state)) return;
+  StripeSweep<Step<T>> sweep{{k.step}, *k.state, Stripes(k.rows), nullptr};
+  const Size count = sweep.stripes.count();
+  if constexpr (has_sum<Step<T>>) {
+    using Sum = typename Step<T>::Sum;
+    const Context::Scratch scratch(context, static_cast<std::size_t>(count) * sizeof(Sum));
+    sweep.sums = scratch.as<Sum>();
+    context.for_each_task(count, k.rows, sweep);
+    k.step.finish(*k.state, 0, std::accumulate(sweep.sums, sweep.sums + count, Sum{}));
+  } else {
+    context.for_each_task(count, k.rows, sweep);
+  }
 }
 
 #endif

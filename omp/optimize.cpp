@@ -3,7 +3,9 @@
 #include <algorithm>
 
 #include "omp/optimize_tuning.hpp"
+#include "omp/stripes.hpp"
 #include "omp/sweep.hpp"
+#include "omp/team.hpp"
 
 namespace rowan::detail {
 namespace omp {
@@ -15,7 +17,10 @@ inline void run(Context& context, const layout::Ask& k) {
 }
 
 inline void run(Context& /*context*/, const layout::CountParts& k) {
-  *k.parts = (std::min)((k.rows + k.nonzeros) / tuning::min_piece_length + 1, tuning::max_pieces);
+  const Size entries = k.rows + k.nonzeros;
+  *k.parts = Team::suits(entries)
+                 ? Stripes(k.rows).count()
+                 : (std::min)(entries / tuning::min_piece_length + 1, tuning::max_pieces);
 }
 
 }  // namespace omp
