@@ -68,6 +68,7 @@ rowan_add_library(core SOURCES
   matrix/slices.cpp
   matrix/slices_check.cpp
   optimize/bands.cpp
+  optimize/bundles.cpp
   optimize/choose.cpp
   optimize/jagged.cpp
   optimize/rows_apart.cpp

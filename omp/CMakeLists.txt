@@ -5,6 +5,7 @@ rowan_add_library(omp SOURCES
   bicgstab.cpp
   blas.cpp
   bsr.cpp
+  bundles.cpp
   cg.cpp
   cholesky.cpp
   cholesky_jobs.cpp

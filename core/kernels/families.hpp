@@ -29,6 +29,7 @@ struct OptimizeKernels;
 struct BandKernels;
 struct JaggedKernels;
 struct TileKernels;
+struct BundleKernels;
 
 using BasicFamilies =
     List<DenseKernels, CsrKernels, JacobiKernels, KrylovKernels, CgKernels, BicgstabKernels,
@@ -82,6 +83,6 @@ using Families = Join<BasicFamilies, RecurrenceFamilies, DriverFamilies, Relaxat
                       FactorFamilies, CholeskyFamilies, LuFamilies, ChoiceFamilies>;
 
 /// With those that only a backend on the host can have.
-using HostFamilies = Join<Families, List<TileKernels>>;
+using HostFamilies = Join<Families, List<TileKernels, BundleKernels>>;
 
 }  // namespace rowan::detail

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "core/base/executor.hpp"
+#include "core/optimize/bundles.hpp"
 #include "core/optimize/parts.hpp"
 #include "core/profile/profile.hpp"
 
@@ -48,7 +49,8 @@ std::unique_ptr<Layout<V>> choose(const Executor& exec, const Pattern& a) {
     if (locality == Locality::even && slices) part = plan_slices<V>(source);
     if (locality == Locality::scattered && tiles) part = plan_tiles<V>(source);
   }
-  if (part.layout == nullptr || !part.rest) return std::move(part.layout);
+  if (part.layout == nullptr) return plan_bundles<V>(source);
+  if (!part.rest) return std::move(part.layout);
   return with_rows_apart<V>(source, std::move(part.layout), *part.rest);
 }
 

@@ -32,6 +32,14 @@ Entries<double> with_edge(Entries<double> a, Size i, Size j) {
   return a;
 }
 
+/// Moves all entries beyond the columns that 16 bits can count.
+Entries<double> shifted(Entries<double> a) {
+  constexpr Size distance = 70'000;
+  a.cols += distance;
+  for (Triplet<double>& entry : a.list) entry.col += distance;
+  return a;
+}
+
 Entries<double> banded(Size rows, Size cols, const std::vector<Size>& offsets) {
   Entries<double> a{rows, cols};
   for (Size row = 0; row < rows; ++row) {
@@ -66,7 +74,7 @@ Executor wanting(Wanted wanted, const Executor& exec) {
                   .min_split_nonzeros = 1,
                   .min_band_rows = wanted == Wanted::bands ? 0 : Preferences::never,
                   .min_slice_rows = wanted == Wanted::slices ? 0 : Preferences::never,
-                  .min_slice_nonzeros = 0,
+                  .min_slice_nonzeros = wanted == Wanted::bundles ? Preferences::never : 0,
                   .min_tiled_bytes = wanted == Wanted::tiles ? 0 : Preferences::never,
                   .tile_rows = 500,
                   .min_tile_panels = 4,
@@ -85,7 +93,8 @@ Executor wanting(Wanted wanted, const Executor& exec) {
 std::vector<Executor> wanting(Wanted wanted) {
   std::vector<Executor> result;
   for (const Executor& exec : executors()) {
-    if (exec.name() != "omp" && wanted != Wanted::tiles) result.push_back(wanting(wanted, exec));
+    const bool only_on_omp = wanted == Wanted::tiles || wanted == Wanted::bundles;
+    if (exec.name() != "omp" && !only_on_omp) result.push_back(wanting(wanted, exec));
   }
 #if defined(ROWAN_HAVE_OMP)
   for (const Simd simd : {Simd::none, Simd::avx2, Simd::avx512}) {
@@ -162,6 +171,9 @@ const std::vector<Case>& cases() {
       {"long rows", Wanted::slices,
        with_long_row(with_long_row(ragged(900, 3000, 9, 1, 50, 7), 31, 5), 899, 7),
        "2 rows apart as CSR in"},
+      {"bundles", Wanted::bundles, ragged(777, 900, 20, 1, 300, 11), "bundles of 8"},
+      {"bundles with far bases", Wanted::bundles, shifted(ragged(512, 65'536, 9, 2, 30'000, 12)),
+       "bundles"},
       {"tiles", Wanted::tiles, ragged(1500, wide, 12, 1, wide, 9), "tiles in"},
       {"tiles and a long row", Wanted::tiles,
        with_long_row(ragged(1500, wide, 12, 1, wide, 10), 7, 100), "1 row apart"}};

@@ -8,7 +8,7 @@
 
 namespace rowan::test {
 
-enum class Wanted { bands, slices, tiles };
+enum class Wanted { bands, slices, tiles, bundles };
 
 /// Every executor, and OpenMP with each instruction set, made to choose a layout at any size.
 std::vector<Executor> wanting(Wanted wanted);

@@ -11,7 +11,7 @@ namespace rowan::test {
 namespace {
 
 void on_each_case(const std::function<void(const Case&, const Executor&)>& body) {
-  for (const Wanted wanted : {Wanted::bands, Wanted::slices, Wanted::tiles}) {
+  for (const Wanted wanted : {Wanted::bands, Wanted::slices, Wanted::tiles, Wanted::bundles}) {
     for (const Executor& exec : wanting(wanted)) {
       for (const Case& each : cases()) {
         SCOPED_TRACE(each.name + " on " + exec.description());
@@ -189,6 +189,7 @@ TEST(Layouts, MatchTheOracleOnRandomShapes) {
   const auto up_to = [&](Size most) { return 1 + Size(bits() % std::uint64_t(most)); };
   const std::vector<Executor> for_bands = wanting(Wanted::bands);
   const std::vector<Executor> for_slices = wanting(Wanted::slices);
+  const std::vector<Executor> for_bundles = wanting(Wanted::bundles);
   for (std::uint64_t seed = 0; seed < 20; ++seed) {
     SCOPED_TRACE(seed);
     const Size cols = 3 + up_to(300);
@@ -197,11 +198,26 @@ TEST(Layouts, MatchTheOracleOnRandomShapes) {
     const Entries<double> loose = ragged(rows, cols, longest, Size(1 + seed % 3), cols, seed);
     const Entries<double> grid = stencil(rows / 4 + 1, longest % 5 + 1, 3, 1, seed % 2 == 0);
     for (const Executor& exec : for_slices) expect_product(optimize(loose.on(exec)), loose);
+    for (const Executor& exec : for_bundles) expect_product(optimize(loose.on(exec)), loose);
     for (const Executor& exec : for_bands) expect_product(optimize(grid.on(exec)), grid);
   }
 }
 
 #if defined(ROWAN_HAVE_OMP)
+TEST(Layouts, BundlesReachAsFarAsTheirCodesAndNoFurther) {
+  const Executor exec = wanting(Wanted::bundles, omp_executor());
+  for (const Size reach : {65'535, 65'536}) {
+    Entries<double> a = ragged(256, 300, 9, 1, 300, 1);
+    a.cols = reach + 1;
+    std::erase_if(a.list, [](const Triplet<double>& entry) { return entry.row == 200; });
+    a.list.push_back({200, 0, 0.3});
+    a.list.push_back({200, reach, 0.7});
+    const Optimized<double> op = optimize(a.on(exec));
+    EXPECT_EQ(says(op, "bundles"), reach == 65'535);
+    expect_product(op, a);
+  }
+}
+
 TEST(Layouts, KeepTheirValuesWhenAnUpdateRunsOutOfMemory) {
   for (const Case& each : cases()) {
     SCOPED_TRACE(each.name);
@@ -264,6 +280,7 @@ TEST(Layouts, GiveTheSameBitsForEveryThreadCount) {
   const Entries<double> grid = stencil(30, 20, 10, 1, true);
   const Entries<double> loose = ragged(4000, 140'000, 12, 1, 140'000, 1);
   EXPECT_EQ(product_on(1, Wanted::bands, grid), product_on(3, Wanted::bands, grid));
+  EXPECT_EQ(product_on(1, Wanted::bundles, grid), product_on(3, Wanted::bundles, grid));
   for (const Wanted wanted : {Wanted::slices, Wanted::tiles}) {
     EXPECT_EQ(product_on(1, wanted, loose), product_on(3, wanted, loose));
   }
