@@ -64,7 +64,8 @@ void multiply_chunk(const BandLoops<S, N>& loops, const bands::Matrix<S>& a,
 
 template <class S, class N>
 void run(Context& context, const bands::Spmv<S, N>& k) {
-  const BandLoops<S, N> loops = band_loops<S, N>(context.simd());
+  const Simd simd = context.simd();
+  const BandLoops<S, N> loops = band_loops<S, N>(simd);
   // Short runs along many diagonals are slow, so some parts stay empty if enough others remain.
   const Size run_rows = std::clamp(k.a->rows / tuning::min_band_tasks / band_step * band_step,
                                    band_step, tuning::band_rows);
@@ -72,7 +73,7 @@ void run(Context& context, const bands::Spmv<S, N>& k) {
   const Size steps = divide_up(k.a->rows, unit);
   const bool single = k.operands.vectors == 1 && k.operands.x.stride == 1;
   const Size work = k.a->rows * k.a->diagonals.count * k.operands.vectors;
-  context.for_each_task(k.parts, work, [k, loops, unit, steps, single](Size part) {
+  context.for_each_task(k.parts, work, [k, simd, loops, unit, steps, single](Size part) {
     const Dots<N>& dots = k.operands.dots;
     DotSums<N> sums;
     const Size last = (std::min)(steps * (part + 1) / k.parts * unit, k.a->rows);
@@ -83,7 +84,8 @@ void run(Context& context, const bands::Spmv<S, N>& k) {
       } else {
         loops.multiply_rows(k, begin, end);
       }
-      if (dots.parts != nullptr) sums = sums + dots_of_rows(dots, k.operands.y.data, begin, end);
+      if (dots.parts == nullptr) continue;
+      sums = sums + dots_of_rows(dots, k.operands.y.data, begin, end, simd);
     }
     if (dots.parts != nullptr) dots.parts[part] = sums;
   });

@@ -176,8 +176,9 @@ template <class S, class N>
 void run(Context& context, const bundles::Spmv<S, N>& k) {
   const Size windows = k.a.windows();
   const Size work = k.a.starts[windows * bundles::per_window] * bundles::height + k.a.rows;
-  const auto sum = bundled::choose_sum<S, N>(context.simd());
-  context.for_each_task(k.parts, work * k.operands.vectors, [k, windows, sum](Size part) {
+  const Simd simd = context.simd();
+  const auto sum = bundled::choose_sum<S, N>(simd);
+  context.for_each_task(k.parts, work * k.operands.vectors, [k, windows, simd, sum](Size part) {
     const Size begin = windows * part / k.parts;
     const Size end = windows * (part + 1) / k.parts;
     for (Size window = begin; window < end; ++window) {
@@ -190,7 +191,7 @@ void run(Context& context, const bundles::Spmv<S, N>& k) {
     const Dots<N>& dots = k.operands.dots;
     if (dots.parts == nullptr) return;
     dots.parts[part] = dots_of_rows(dots, k.operands.y.data, begin * bundles::window_rows,
-                                    (std::min)(end * bundles::window_rows, k.a.rows));
+                                    (std::min)(end * bundles::window_rows, k.a.rows), simd);
   });
 }
 

@@ -30,8 +30,8 @@ ROWAN_TARGET("xsave") Simd widest_simd() {
   const auto saved_registers = _xgetbv(0);
   __cpuidex(id, 7, 0);
   if (!has(saved_registers, 0x06) || !has(id[1], 1U << 5)) return Simd::none;  // AVX2
-  if (!has(saved_registers, 0xe6) || !has(id[1], 1U << 16 | 3U << 30))
-    return Simd::avx2;  // F, BW, VL
+  if (!has(saved_registers, 0xe6) || !has(id[1], 3U << 16 | 3U << 30))
+    return Simd::avx2;  // F, DQ, BW, VL
   return Simd::avx512;
 }
 
@@ -44,7 +44,7 @@ Simd widest_simd() {
   unsigned id[4] = {};
   if (__get_cpuid(1, id, id + 1, id + 2, id + 3) == 0 || (id[2] & bit_F16C) == 0) return Simd::none;
   if (!__builtin_cpu_supports("avx512f") || !__builtin_cpu_supports("avx512vl")) return Simd::avx2;
-  if (!__builtin_cpu_supports("avx512bw")) return Simd::avx2;
+  if (!__builtin_cpu_supports("avx512bw") || !__builtin_cpu_supports("avx512dq")) return Simd::avx2;
   return Simd::avx512;
 }
 

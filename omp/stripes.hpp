@@ -15,19 +15,26 @@ class Stripes {
   static constexpr Size step = 64;
 
   explicit Stripes(Size rows)
-      : rows_(rows),
-        steps_((rows + step - 1) / step),
-        count_((std::min)({steps_, (rows / (group * longest) + 1) * group, most_groups * group})) {}
+      : rows_(rows), steps_((rows + step - 1) / step), count_(count_for(rows)) {}
 
   Size count() const { return count_; }
   Size start(Size stripe) const { return (std::min)(steps_ * stripe / count_ * step, rows_); }
 
  private:
-  /// The usual numbers of threads divide this. One thread fetches every stripe's sums from the
-  /// others' caches, so there are more stripes only where they would be longer than `longest`.
-  static constexpr Size group = 96;
+  /// A shorter stripe spends much of its time on getting started.
+  static constexpr Size shortest = 256;
+  /// One thread fetches every stripe's sums from the others' caches, so stripes grow to this length
+  /// before they grow in number.
   static constexpr Size longest = 1024;
+  /// The usual numbers of threads divide this.
+  static constexpr Size group = 96;
   static constexpr Size most_groups = 10;
+
+  static Size count_for(Size rows) {
+    Size count = (std::min)(rows / (group * longest) + 1, most_groups) * group;
+    while (count > 1 && rows < count * shortest) count /= count == group / 2 ? 3 : 2;
+    return count;
+  }
 
   Size rows_;
   Size steps_;
