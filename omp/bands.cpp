@@ -31,6 +31,11 @@ void sum_rows(const BandLoops<S, N>& loops, const bands::Matrix<S>& a, const N* 
     if (row == begin && last == end) {
       streams[count++] = {a.values + (a.starts[k] + begin), x + (begin + offset)};
       row += whole;
+    } else if (last - row >= band_step) {
+      const BandStream<S, N> alone{a.values + (a.starts[k] + row), x + (row + offset)};
+      const Size rows = (last - row) / band_step * band_step;
+      loops.add_diagonals(&alone, 1, rows, sums + (row - begin));
+      row += rows;
     }
     for (; row < last; ++row) {
       sums[row - begin] += times(a.values[a.starts[k] + row], x[row + offset]);
