@@ -28,8 +28,7 @@ void HostThreads::set([[maybe_unused]] int threads) {
 }
 
 void Crew::require_for(Size nonzeros) const {
-  constexpr Size most_nonzeros = 2'000'000;
-  if (!name.empty() && nonzeros > most_nonzeros) throw Skip("the matrix has work for every thread");
+  if (!name.empty() && !is_small(nonzeros)) throw Skip("the matrix has work for every thread");
 }
 
 std::vector<Crew> crews(int threads) {

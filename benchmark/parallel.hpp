@@ -26,6 +26,9 @@ class HostThreads {
   int before_ = host_threads();
 };
 
+/// Whether starting the threads is a noticeable part of the work on such a matrix.
+inline bool is_small(Size nonzeros) { return nonzeros <= 2'000'000; }
+
 /// A number of threads that a peer may try.
 struct Crew {
   int threads;

@@ -221,6 +221,9 @@ Variant<SolveTask> solver(const Way& way, bool split) {
             if (way.hints == Hints::dotmv && task.method != Krylov::jacobi_cg) {
               throw Skip("only CG has a use for dotmv");
             }
+            if (split && way.hints != Hints::general && !is_small(task.a.nonzeros())) {
+              throw Skip("one split variant is enough for long vectors");
+            }
             return task.trial(std::make_shared<MklOps>(Product(task.a, way, 1), split));
           }};
 }
