@@ -38,11 +38,11 @@ class Bundles final : public KernelLayout<V> {
                source_.a.nonzeros * (source_.value_bytes + Size{sizeof(Index)});
   }
 
-  void load(const V* values) override {
+  void load(const Pattern& a, const V* values) override {
     if (codes_.size() == 0) codes_ = Array<bundles::Code>::uninitialized(source_.exec, slots_);
     values_.resize(slots_, fits_float(source_, values));
     values_.visit([&]<class S>(S* stored) {
-      each_window(bundles::Fill<S, V>{source_.a, values, structure(), stored});
+      each_window(bundles::Fill<S, V>{a, values, structure(), stored});
     });
   }
 
