@@ -7,6 +7,7 @@ add_library(rowan_bench_parts STATIC
   gemm.cpp
   generators.cpp
   host.cpp
+  incomplete.cpp
   io.cpp
   machine.cpp
   measure.cpp

@@ -12,6 +12,7 @@
 // each
 //   entrant that it does not call absent.
 #include "benchmark/commands.hpp"
+#include "benchmark/incomplete.hpp"
 
 namespace rowan::bench {
 
@@ -20,6 +21,7 @@ Suite cholesky_suite(const Machine& machine);
 std::vector<Part> solve_parts() {
   return {
       {"iteration", [](const Machine& machine) { return solve_suite(machine); }},
+      {"incomplete", incomplete_suite},
       {"cholesky", cholesky_suite},
   };
 }

@@ -2,7 +2,9 @@
 
 if(ROWAN_HAVE_CUDA_VENDOR)
   target_sources(rowan_bench_parts PRIVATE
-    peers/cublas.cpp peers/cusparse.cpp peers/cusparse_spgemm.cpp)
+    peers/cublas.cpp peers/cusparse.cpp peers/cusparse_incomplete.cpp peers/cusparse_spgemm.cpp)
+  set_property(SOURCE peers/cusparse_incomplete.cpp
+               PROPERTY COMPILE_DEFINITIONS DISABLE_CUSPARSE_DEPRECATED)
   target_link_libraries(rowan_bench_parts PRIVATE CUDA::cublas CUDA::cusparse)
 endif()
 
@@ -31,6 +33,7 @@ if(ROWAN_HAVE_EIGEN)
   target_sources(rowan_bench_parts PRIVATE peers/eigen.cpp)
   rowan_add_eigen(product baseline)
   rowan_add_eigen(spgemm baseline)
+  rowan_add_eigen(incomplete baseline)
   set(definitions "ROWAN_BENCH_EIGEN_VERSION=\"${Eigen3_VERSION}\"")
   if(NOT MSVC AND CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64)$")
     rowan_add_eigen(product avx2)

@@ -186,6 +186,7 @@ Peer make_peer(const Handle& handle) {
   add_spmm("alg1", CUSPARSE_SPMM_CSR_ALG1);
   add_spmm("alg2", CUSPARSE_SPMM_CSR_ALG2);
   add_spmm("alg3", CUSPARSE_SPMM_CSR_ALG3);
+  peer.incomplete = incomplete_variants(handle);
   return peer;
 }
 

@@ -1,12 +1,14 @@
 // Eigen, with the instruction sets that the processor has.
 #include <memory>
 
+#include "benchmark/incomplete.hpp"
 #include "benchmark/parallel.hpp"
 #include "benchmark/peers/eigen_calls.hpp"
 #include "benchmark/peers/peers.hpp"
 #include "benchmark/product.hpp"
 #include "benchmark/solve.hpp"
 #include "benchmark/spgemm.hpp"
+#include "rowan/error.hpp"
 
 namespace rowan::bench {
 namespace {
@@ -56,6 +58,36 @@ Variants<SolveTask> solvers(decltype(eigen_solver_baseline)* make, int threads) 
   return all;
 }
 
+class EigenPreconditioner final : public Preconditioner {
+ public:
+  EigenPreconditioner(const Csr<double>& a, EigenIncomplete method)
+      : calls_(eigen_incomplete_baseline(describe(a), method, ilut_drop_tolerance, ilut_fill)),
+        object_(calls_.owner.object, calls_.owner.destroy) {
+    EigenPreconditioner::update(a);
+  }
+
+  void update(const Csr<double>& a) override {
+    if (!calls_.factor(object_.get(), describe(a))) throw Skip("Eigen's factorization fails");
+  }
+  void apply(const Dense<const double>& b, const Dense<double>& x) override {
+    calls_.apply(object_.get(), b.data(), x.data());
+  }
+
+ private:
+  EigenFactors calls_;
+  std::shared_ptr<void> object_;
+};
+
+Variant<IncompleteTask> incomplete(const char* name, Factorization task_kind,
+                                   EigenIncomplete method) {
+  return {name, [=](const IncompleteTask& task) {
+            if (task.factorization != task_kind) throw Skip("Eigen has no such factorization");
+            return task.trial(
+                [=, &task] { return std::make_shared<EigenPreconditioner>(task.a, method); },
+                false);
+          }};
+}
+
 }  // namespace
 
 Peer eigen_peer(const Machine& machine) {
@@ -79,6 +111,9 @@ Peer eigen_peer(const Machine& machine) {
   eigen.solve = solvers(eigen_solver_baseline, machine.threads);
 #endif
   eigen.spmm = eigen.spmv;
+  eigen.incomplete = {incomplete("natural", Factorization::ic, EigenIncomplete::cholesky),
+                      incomplete("amd", Factorization::ic, EigenIncomplete::cholesky_with_amd),
+                      incomplete("lut", Factorization::ilut, EigenIncomplete::lut)};
   return eigen;
 }
 

@@ -35,6 +35,19 @@ struct EigenOwner {
 /// Sets `c` to A B, with sorted rows.
 EigenOwner eigen_spgemm_baseline(const EigenMatrix& a, const EigenMatrix& b, EigenMatrix& c);
 
+enum class EigenIncomplete { cholesky, cholesky_with_amd, lut };
+
+struct EigenFactors {
+  EigenOwner owner;
+  /// False if it fails.
+  bool (*factor)(void* object, const EigenMatrix& a);
+  void (*apply)(void* object, const double* b, double* x);
+};
+
+/// Analyses the pattern. The last two are for `lut`.
+EigenFactors eigen_incomplete_baseline(const EigenMatrix& a, EigenIncomplete method,
+                                       double drop_tolerance, int fill);
+
 enum class EigenMethod { jacobi_cg, jacobi_bicgstab, gmres };
 
 struct EigenSolverOptions {

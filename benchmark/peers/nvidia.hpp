@@ -46,6 +46,7 @@ std::string version(Get get_property) {
 }
 
 Variants<SpgemmTask> spgemm_variants(const Handle& handle);
+Variants<IncompleteTask> incomplete_variants(const Handle& handle);
 
 /// cuBLAS on the executor's stream, around a product.
 std::shared_ptr<VectorOps> vector_ops(const Executor& exec, Multiply multiply);

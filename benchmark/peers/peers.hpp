@@ -7,6 +7,8 @@
 
 namespace rowan::bench {
 
+class IncompleteTask;
+
 /// A library's variants for each task; none where it does not offer the task.
 struct Peer {
   std::string version{};
@@ -21,6 +23,7 @@ struct Peer {
   Variants<SpgemmTask> spgemm{};
   Variants<SolveTask> solve{};
   Variants<GemmTask> gemm{};
+  Variants<IncompleteTask> incomplete{};
 
   template <class Task>
   Contender<Task> as(const std::string& name, const Variants<Task> Peer::* task) const {
