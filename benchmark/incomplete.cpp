@@ -14,6 +14,7 @@
 #include "rowan/error.hpp"
 #include "rowan/incomplete.hpp"
 #include "rowan/krylov.hpp"
+#include "rowan/reorder.hpp"
 
 namespace rowan::bench {
 namespace {
@@ -70,14 +71,20 @@ class RowanPreconditioner final : public Preconditioner {
   Solver<double> solver_;
 };
 
-Trial rowan_incomplete(const IncompleteTask& task) {
-  const Method method = task.factorization == Factorization::ilu ? Method(Ilu{})
-                        : task.factorization == Factorization::ic
-                            ? Method(Ic{})
-                            : Method(Ilut{ilut_drop_tolerance, ilut_fill});
-  return task.trial(
-      [method, &task] { return std::make_shared<RowanPreconditioner>(method.setup(task.a)); },
-      task.factorization != Factorization::ilut);
+Trial rowan_incomplete(const IncompleteTask& task, bool with_amd) {
+  const bool is_ilut = task.factorization == Factorization::ilut;
+  Method method = task.factorization == Factorization::ic ? Method(Ic{}) : Method(Ilu{});
+  if (is_ilut) method = Ilut{ilut_drop_tolerance, ilut_fill};
+  if (with_amd && !is_ilut) throw Skip("only ILUT is reordered, as Eigen's is");
+  if (with_amd) method = Reordered{method, Ordering::amd};
+  const auto set_up = [method, &task] {
+    try {
+      return std::make_shared<RowanPreconditioner>(method.setup(task.a));
+    } catch (const UnsupportedError& error) {
+      throw Skip(error.what());
+    }
+  };
+  return task.trial(set_up, !is_ilut);
 }
 
 /// A device's peer is so much faster that it gets larger problems.
@@ -178,7 +185,9 @@ Trial IncompleteTask::trial(const SetUp& set_up, bool no_fill) const {
 
 Suite incomplete_suite(const Machine& machine) {
   Contenders<IncompleteTask> contenders{
-      own<IncompleteTask>("rowan", {"cusparse", "eigen"}, rowan_incomplete),
+      {{"rowan", rowan_version(), "", {"cusparse", "eigen"}},
+       {{"natural", [](const IncompleteTask& task) { return rowan_incomplete(task, false); }},
+        {"amd", [](const IncompleteTask& task) { return rowan_incomplete(task, true); }}}},
       cusparse_peer(machine).as("cusparse", &Peer::incomplete),
       eigen_peer(machine).as("eigen", &Peer::incomplete)};
   const bool on_host = machine.exec.is_host();

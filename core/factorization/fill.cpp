@@ -110,25 +110,6 @@ HostRows levels_on_host(const HostRows& a, Index most, const Room& room) {
   return f;
 }
 
-/// An entry that may stay in its row, with what L U − A would hold in its place if it did not.
-struct Candidate {
-  double size;
-  Index col;
-};
-
-/// Keeps the `count` largest, in their order, and of equal ones the lower columns. The others are
-/// left in `ranked`, from position `count` on.
-void keep_largest(std::vector<Candidate>& row, Size count, std::vector<Candidate>& ranked) {
-  ranked.clear();
-  if (std::ssize(row) <= count) return;
-  const auto precedes = [](const Candidate& a, const Candidate& b) {
-    return a.size > b.size || (a.size == b.size && a.col < b.col);
-  };
-  ranked = row;
-  std::nth_element(ranked.begin(), ranked.begin() + count, ranked.end(), precedes);
-  std::erase_if(row, [&](const Candidate& entry) { return !precedes(entry, ranked[count]); });
-}
-
 /// ILUT (Y. Saad, Numer. Linear Algebra Appl. 1, 1994), with two changes. An entry of L is judged
 /// before its division by the pivot, so the scale of other rows does not matter. And the entries
 /// that a row leaves unused go to all later rows, in proportion to their lengths in A.
@@ -136,38 +117,33 @@ template <class N>
 class ThresholdElimination {
  public:
   ThresholdElimination(const HostRows& a, const N* values, const Ilut& options, const Room& room)
-      : dense_(a.offsets.size()),
-        last_row_(a.offsets.size(), -1),
-        touched_(a.offsets.size()),
-        queue_(a.rows()) {
+      : dense_(a.offsets.size()), touched_(a.offsets.size()), queue_(a.rows()) {
     const auto nonzeros = static_cast<double>(a.cols.size());
+    const auto expected = static_cast<std::size_t>((std::min)(
+        (std::min)(options.fill, Ilut{}.fill) * nonzeros, static_cast<double>(room.most_entries)));
+    pattern.cols.reserve(expected);
+    factors.reserve(expected);
     for (Index row = 0; row < a.rows(); ++row) {
       const Index begin = a.offsets[row];
       const Index end = a.offsets[row + 1];
-      if (begin == end) refuse_row(room.path, row, true);
       Squares squares;
-      last_row_[row] = row;
+      queue_.push(row);
       for (Index entry = begin; entry < end; ++entry) {
-        const Index col = a.cols[entry];
         squares = squares + Squares::of(values[entry]);
-        dense_[col] = values[entry];
-        last_row_[col] = row;
-        if (col != row) enter(row, col);
+        dense_[a.cols[entry]] = values[entry];
+        queue_.push(a.cols[entry]);
       }
       const int exponent = squares.exponent();
-      eliminate(row, std::ldexp(options.drop_tolerance * squares.root(exponent), exponent));
+      eliminate(row, std::ldexp(options.drop_tolerance * squares.root(exponent), exponent), room);
 
-      const auto is_spoilt = [&](const Candidate& entry) { return !is_finite(dense_[entry.col]); };
-      if (!substitution::has_inverse(dense_[row]) ||
-          std::any_of(kept_.begin(), kept_.end(), is_spoilt)) {
-        refuse_row(room.path, row, is_zero(dense_[row]));
-      }
       const double unused = options.fill * nonzeros - static_cast<double>(factors.size());
       const double share = unused * (end - begin) / (nonzeros - begin);
-      const Size count = static_cast<Size>(std::clamp<double>(share, 1, a.rows())) - 1;
-      keep_largest(kept_, count, ranked_);
-      for (Size k = count; k < std::ssize(ranked_); ++k) dense_[ranked_[k].col] = N{};
-      store(row);
+      keep_largest(static_cast<Size>(std::clamp<double>(share, 1, a.rows())));
+      for (const Candidate& entry : row_) {
+        if (entry.col == row) pivots_.push_back(std::ssize(factors));
+        pattern.cols.push_back(entry.col);
+        factors.push_back(entry.value);
+      }
       pattern.end_row(room, "fill");
     }
   }
@@ -176,74 +152,78 @@ class ThresholdElimination {
   std::vector<N> factors;
 
  private:
-  void enter(Index row, Index col) { col < row ? queue_.push(col) : upper_.push_back(col); }
+  struct Candidate {
+    N value;
+    /// What L U − A would have in its place if it were dropped. The pivot's is infinite.
+    double size;
+    Index col;
+  };
 
-  /// Leaves the row in `dense_`, and its entries that are not below `least` in `kept_`.
-  void eliminate(Index row, double least) {
-    kept_.clear();
+  /// Moves the row from `dense_` to `row_`, without what is below `least`.
+  void eliminate(Index row, double least, const Room& room) {
+    row_.clear();
     while (!queue_.empty()) {
-      const Index pivot_row = queue_.pop();
-      if (!judge(pivot_row, least)) continue;
-      dense_[pivot_row] = dense_[pivot_row] / factors[pivots_[pivot_row]];
-      subtract(row, pivot_row);
+      const Index col = queue_.pop();
+      N value = std::exchange(dense_[col], N{});
+      double size = magnitude(value);
+      if (col == row) {
+        if (!substitution::has_inverse(value)) refuse_row(room.path, row, is_zero(value));
+        size = std::numeric_limits<double>::infinity();
+      } else if (size < least) {
+        continue;
+      } else {
+        if (col < row) value = value / factors[pivots_[col]];
+        if (!is_finite(value) || !is_finite(size)) refuse_row(room.path, row, false);
+        if (col < row) subtract(col, value);
+      }
+      row_.push_back({value, size, col});
     }
-    for (const Index col : upper_) judge(col, least);
-    upper_.clear();
   }
 
-  /// Whether the entry stays. NaN does.
-  bool judge(Index col, double least) {
-    const double size = magnitude(dense_[col]);
-    if (size < least) {
-      dense_[col] = N{};
-      return false;
-    }
-    kept_.push_back({size, col});
-    return true;
-  }
-
-  /// The first loop has no branch, since no processor could predict which columns are new.
-  void subtract(Index row, Index pivot_row) {
-    const N factor = dense_[pivot_row];
+  /// The first loop has no branch, since no processor could predict which columns are new. A zero
+  /// may pass for new twice, which the queue ignores.
+  void subtract(Index pivot_row, N factor) {
     const Index* const cols = pattern.cols.data();
     const N* const values = factors.data();
     N* const dense = dense_.data();
-    Index* const last_row = last_row_.data();
     Index* const touched = touched_.data();
     Size count = 0;
     for (Size entry = pivots_[pivot_row] + 1, end = pattern.offsets[pivot_row + 1]; entry < end;
          ++entry) {
       const Index col = cols[entry];
-      dense[col] -= factor * values[entry];
+      const N before = dense[col];
+      dense[col] = before - factor * values[entry];
       touched[count] = col;
-      count += std::exchange(last_row[col], row) != row ? 1 : 0;
+      count += std::abs(real_part(before)) > 0 ? 0 : 1;
     }
-    for (Size k = 0; k < count; ++k) enter(row, touched[k]);
+    for (Size k = 0; k < count; ++k) queue_.push(touched[k]);
   }
 
-  void store(Index row) {
-    const auto upper = std::partition_point(
-        kept_.begin(), kept_.end(), [&](const Candidate& entry) { return entry.col < row; });
-    std::sort(upper, kept_.end(),
-              [](const Candidate& a, const Candidate& b) { return a.col < b.col; });
-    pivots_.push_back(std::ssize(factors) + (upper - kept_.begin()));
-    kept_.insert(upper, {0, row});
-    for (const Candidate& entry : kept_) {
-      pattern.cols.push_back(entry.col);
-      factors.push_back(std::exchange(dense_[entry.col], N{}));
+  /// Of equal entries, the lower columns stay.
+  void keep_largest(Size count) {
+    if (std::ssize(row_) <= count) return;
+    sizes_.resize(row_.size());
+    std::transform(row_.begin(), row_.end(), sizes_.begin(),
+                   [](const Candidate& entry) { return entry.size; });
+    const auto last = sizes_.begin() + (count - 1);
+    std::nth_element(sizes_.begin(), last, sizes_.end(), std::greater<>());
+    const double least = *last;
+    auto ties = std::count(sizes_.begin(), last + 1, least);
+    std::size_t kept = 0;
+    for (const Candidate& entry : row_) {
+      const bool stays = entry.size == least ? ties-- > 0 : entry.size > least;
+      row_[kept] = entry;
+      kept += stays ? 1 : 0;
     }
+    row_.resize(kept);
   }
 
-  /// The current row. It is zero between rows.
+  /// The current row, and its columns. It is zero between rows.
   std::vector<N> dense_;
-  /// The last row that had an entry in each column.
-  std::vector<Index> last_row_;
   std::vector<Index> touched_;
-  /// The current row's columns on each side of the diagonal.
   ColumnQueue queue_;
-  std::vector<Index> upper_;
-  std::vector<Candidate> kept_;
-  std::vector<Candidate> ranked_;
+  std::vector<Candidate> row_;
+  std::vector<double> sizes_;
   std::vector<Size> pivots_;
 };
 

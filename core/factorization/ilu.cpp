@@ -54,9 +54,22 @@ std::string three_digits(double value) {
 }
 
 /// All that depends on the factors' pattern alone.
-struct Analysis {
-  Analysis(const Positions& pattern, const Recipe& recipe, const std::string& path)
-      : split(pattern) {
+class Analysis {
+ public:
+  Analysis(const Positions& a, const Recipe& recipe, std::size_t value_bytes,
+           const std::string& path)
+      : split(a) {
+    const auto take = [&](const Positions& pattern) {
+      split = SplitPattern(pattern);
+      if (recipe.hermitian) find_mirrors();
+    };
+    // A Hermitian matrix may store a zero on one side alone.
+    if (recipe.hermitian && !find_mirrors()) {
+      take(unite(path, a, transposed(path, a).pattern).pattern);
+    }
+    if (recipe.level > 0) {
+      take(fill_by_level(split.pattern(), recipe.level, Room::on(a.executor(), value_bytes, path)));
+    }
     if (const FirstRow missing = split.survey().without_diagonal; missing.found()) {
       if (recipe.hermitian) refuse_indefinite(path, missing.row, "has no diagonal entry");
       throw NumericalError(message(path, ": the diagonal entry of row ", missing.row,
@@ -67,20 +80,27 @@ struct Analysis {
     if (!recipe.sweeps || Access::impl(recipe.triangular) == nullptr) {
       lower.emplace(split, Triangle::lower);
     }
-    if (recipe.sweeps) columns = transposed(path, pattern);
+    if (recipe.sweeps) columns = transposed(path, split.pattern());
   }
+
+  /// Null unless the factors are Hermitian.
+  const Index* mirrors() const { return mirrors_ ? mirrors_->data() : nullptr; }
 
   SplitPattern split;
   std::optional<SubstitutionPlan> lower;
   std::optional<Rearranged<Index>> columns;
-};
 
-Positions pattern_for(Positions a, const Findings& found, Size level, std::size_t value_bytes,
-                      const std::string& path) {
-  // A Hermitian matrix may store a zero on one side alone.
-  if (found.without_mirror.found()) a = unite(path, a, transposed(path, a).pattern).pattern;
-  return level == 0 ? a : fill_by_level(a, level, Room::on(a.executor(), value_bytes, path));
-}
+ private:
+  /// Whether the pattern is symmetric.
+  bool find_mirrors() {
+    mirrors_ = Array<Index>::uninitialized(split.executor(), split.pattern().nonzeros());
+    const Size pairs =
+        reduce(split.executor(), split.rows(), 1, FindMirrors{{}, split.view(), mirrors_->data()});
+    return pairs == split.survey().lower_entries && pairs == split.survey().upper_entries;
+  }
+
+  std::optional<Array<Index>> mirrors_;
+};
 
 template <class V>
 class IncompleteMethod final : public Factored<V> {
@@ -89,14 +109,14 @@ class IncompleteMethod final : public Factored<V> {
  public:
   IncompleteMethod(Recipe recipe, const System<V>& system, const Csr<V>& a, std::string path)
       : Factored<V>(system), recipe_(std::move(recipe)), path_(std::move(path)), kept_(a) {
-    const Findings found = inspect(a, recipe_.hermitian, path_);
+    inspect(a, path_);
     if (recipe_.threshold) {
       const ThresholdFactors<V> factors =
           fill_by_threshold(a, *recipe_.threshold, Room::on(system.exec, sizeof(V), path_));
       analyse(factors.pattern);
       this->inverse_->load(factors.values);
     } else {
-      analyse(pattern_for(kept_.pattern(), found, recipe_.level, sizeof(V), path_));
+      analyse(kept_.pattern());
       factor(a);
     }
   }
@@ -105,7 +125,7 @@ class IncompleteMethod final : public Factored<V> {
     if (options.keep_preconditioner) return;
     const Csr<V> a = entries_of(system, path_);
     kept_.check(path_, "the matrix", a);
-    inspect(a, recipe_.hermitian, path_);
+    inspect(a, path_);
     factor(a);
   }
 
@@ -122,7 +142,7 @@ class IncompleteMethod final : public Factored<V> {
   const SplitPattern& split() const { return analysis_->split; }
 
   void analyse(const Positions& pattern) {
-    analysis_.emplace(pattern, recipe_, path_);
+    analysis_.emplace(pattern, recipe_, sizeof(V), path_);
     this->inverse_ =
         Access::impl(recipe_.triangular) == nullptr
             ? by_substitution<V>(*analysis_->lower, recipe_.hermitian)
@@ -130,21 +150,64 @@ class IncompleteMethod final : public Factored<V> {
   }
 
   void factor(const Csr<V>& a) {
-    for (double shift = recipe_.shift;; shift = (std::max)(2 * shift, tuning::first_shift)) {
-      Array<V> values = spread(a, shift);
-      FirstRow bad = recipe_.sweeps ? relax(values) : factor_in_pattern(*analysis_->lower, values);
-      if (recipe_.hermitian) bad = bad + make_hermitian(a, values);
-      if (!bad.found()) {
-        this->inverse_->load(values);
-        shift_ = shift;
-        return;
-      }
-      if (!recipe_.hermitian) refuse_row(path_, bad.row, is_zero(pivot_of(bad.row, values)));
+    if (recipe_.hermitian) return factor_hermitian(a);
+    Array<V> values = spread(a, 0);
+    if (const FirstRow bad = eliminate(values); bad.found()) {
+      refuse_row(path_, bad.row, is_zero(pivot_of(bad.row, values)));
+    }
+    this->inverse_->load(values);
+  }
+
+  /// Gives U = D Lᴴ with a real D of one sign.
+  void factor_hermitian(const Csr<V>& a) {
+    const Executor& exec = this->executor();
+    double shift = recipe_.shift;
+    Array<V> values = spread(a, shift);
+    const Array<const Real<V>> diagonal = checked_diagonal(values);
+    for (double least = tuning::lost_pivot * epsilon<N>;;) {
+      FirstRow bad = eliminate(values);
+      bad =
+          bad + reduce(exec, a.rows(), 1,
+                       SettlePivots<N>{
+                           {}, split().view().left, diagonal.data(), least, plain(values.data())});
+      if (!bad.found()) break;
       // Scaled to a unit diagonal, a definite matrix has no entry above 1. By now it is dominant.
-      if (shift > static_cast<double>(split().survey().longest_row)) {
+      if (shift > 2 * static_cast<double>(split().survey().longest_row)) {
         refuse_indefinite(path_, bad.row, "breaks down with a shift of " + three_digits(shift));
       }
+      shift = (std::max)(2 * shift, tuning::first_shift);
+      least = tuning::pivot_per_shift * shift / (1 + recipe_.shift);
+      values = spread(a, shift);
     }
+    divide(values);
+    this->inverse_->load(values);
+    shift_ = shift;
+  }
+
+  /// Throws unless the matrix in `values` can be Hermitian and definite.
+  Array<Real<V>> checked_diagonal(const Array<const V>& values) const {
+    Array<Real<V>> diagonal = Array<Real<V>>::uninitialized(this->executor(), this->rows());
+    const Objections found = reduce(
+        this->executor(), this->rows(), 1,
+        FindObjections<N>{
+            {}, split().view(), analysis_->mirrors(), plain(values.data()), diagonal.data()});
+    if (found.skew.found()) {
+      throw NumericalError(
+          message(path_, ": the matrix is not ", is_complex<V> ? "Hermitian" : "symmetric",
+                  " in row ", found.skew.row,
+                  " (counted from 0); store both triangles, or use Ilu"),
+          found.skew.row);
+    }
+    if (found.sign.found()) {
+      refuse_indefinite(path_, found.sign.row,
+                        "has a diagonal entry that is zero, or not of the others' sign");
+    }
+    return diagonal;
+  }
+
+  /// Replaces the matrix by its factors, or returns the first bad row.
+  FirstRow eliminate(Array<V>& values) const {
+    return recipe_.sweeps ? relax(values) : factor_in_pattern(*analysis_->lower, values);
   }
 
   /// A + shift diag(A), in the factors' pattern.
@@ -159,7 +222,7 @@ class IncompleteMethod final : public Factored<V> {
     return values;
   }
 
-  /// Replaces the matrix by its factors, starting from those of symmetric Gauss-Seidel.
+  /// The sweeps start from the factors of symmetric Gauss-Seidel.
   FirstRow relax(Array<V>& values) const {
     const Array<const V> matrix = values;
     const Rearranged<Index>& columns = *analysis_->columns;
@@ -176,21 +239,9 @@ class IncompleteMethod final : public Factored<V> {
     return find_bad_row<V>(split(), values);
   }
 
-  /// Leaves U = D Lᴴ with a real D, or returns the first row whose pivot is lost.
-  FirstRow make_hermitian(const Csr<V>& a, const Array<V>& values) const {
-    const Both<FirstRow, FirstRow> bad =
-        reduce(this->executor(), a.rows(), 1,
-               SettlePivots<N>{{}, matrix_of(a), split().view().left, plain(values.data())});
-    if (bad.first.found()) {
-      refuse_indefinite(path_, bad.first.row,
-                        "has a diagonal entry that is zero, or not of the others' sign");
-    }
-    if (!bad.second.found() && !recipe_.sweeps) divide(values);
-    return bad.second;
-  }
-
   void divide(const Array<V>& values) const {
-    on_entries(Divide<N>{split().view(), recipe_.hermitian, plain(values.data())});
+    map(this->executor(), this->rows(), 1,
+        Divide<N>{split().view(), analysis_->mirrors(), plain(values.data())});
   }
 
   template <class Body>

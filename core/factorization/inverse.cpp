@@ -155,7 +155,7 @@ class TriangularMethod final : public Factored<V> {
  public:
   TriangularMethod(const System<V>& system, const Csr<V>& a, std::string path)
       : Factored<V>(system), path_(std::move(path)), kept_(a), split_(kept_.pattern()) {
-    const Findings found = inspect(a, false, path_);
+    const Findings found = inspect(a, path_);
     // Stored zeros do not count. Where only they can tell, the side that has more of them is taken.
     upper_ = !found.below.found() &&
              (found.above.found() || split_.survey().upper_entries > split_.survey().lower_entries);
@@ -170,7 +170,7 @@ class TriangularMethod final : public Factored<V> {
     if (options.keep_preconditioner) return;
     const Csr<V> a = entries_of(system, path_);
     kept_.check(path_, "the matrix", a);
-    check(a, inspect(a, false, path_));
+    check(a, inspect(a, path_));
     this->inverse_->load(a.values().clone());
   }
 
@@ -218,22 +218,13 @@ std::shared_ptr<Inverse<V>> by_method(const Method& method, const SplitPattern& 
 }
 
 template <class V>
-Findings inspect(const Csr<V>& a, bool hermitian, const std::string& path) {
-  // A run starts with a search for its row, which costs a processor as much as dozens of entries.
-  const Size length = structure::run_length * (a.executor().is_host() ? 8 : 1);
-  const Findings found = reduce(a.executor(), runs_of(a.nonzeros(), length), 1,
-                                Inspect<Plain<V>>{{}, matrix_of(a), length, hermitian});
+Findings inspect(const Csr<V>& a, const std::string& path) {
+  const Findings found = reduce(a.executor(), a.rows(), 1, Inspect<Plain<V>>{{}, matrix_of(a)});
   if (found.not_finite.found()) {
     throw NumericalError(message(path, ": row ", found.not_finite.row,
                                  " (counted from 0) has an entry that is not finite; check the ",
                                  "matrix's assembly"),
                          found.not_finite.row);
-  }
-  if (found.not_hermitian.found()) {
-    throw NumericalError(
-        message(path, ": the matrix is not ", is_complex<V> ? "Hermitian" : "symmetric", " in row ",
-                found.not_hermitian.row, " (counted from 0); store both triangles, or use Ilu"),
-        found.not_hermitian.row);
   }
   return found;
 }
@@ -242,7 +233,7 @@ Findings inspect(const Csr<V>& a, bool hermitian, const std::string& path) {
   template std::shared_ptr<Inverse<V>> by_substitution<V>(const SubstitutionPlan&, bool);     \
   template std::shared_ptr<Inverse<V>> by_method<V>(const Method&, const SplitPattern&, bool, \
                                                     const std::string&);                      \
-  template Findings inspect<V>(const Csr<V>&, bool, const std::string&);
+  template Findings inspect<V>(const Csr<V>&, const std::string&);
 ROWAN_FOR_EACH_VALUE(ROWAN_INSTANTIATE)
 #undef ROWAN_INSTANTIATE
 

@@ -54,8 +54,8 @@ Matrix<Plain<V>> matrix_of(const Csr<V>& a) {
           plain(a.values().data())};
 }
 
-/// Throws NumericalError for an entry that is not finite, and if asked, unless A is Hermitian.
+/// Throws NumericalError for an entry that is not finite.
 template <class V>
-Findings inspect(const Csr<V>& a, bool hermitian, const std::string& path);
+Findings inspect(const Csr<V>& a, const std::string& path);
 
 }  // namespace rowan::detail::incomplete

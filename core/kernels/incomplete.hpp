@@ -36,54 +36,91 @@ struct Findings {
   /// Not zero, and on that side of the diagonal.
   FirstRow below{};
   FirstRow above{};
-  /// These two are looked for only on request.
-  FirstRow not_hermitian{};
-  FirstRow without_mirror{};
 
   friend ROWAN_HD Findings operator+(const Findings& a, const Findings& b) {
-    return {a.not_finite + b.not_finite, a.below + b.below, a.above + b.above,
-            a.not_hermitian + b.not_hermitian, a.without_mirror + b.without_mirror};
+    return {a.not_finite + b.not_finite, a.below + b.below, a.above + b.above};
   }
 };
 
-/// Looks at runs of `length` entries.
 template <class N>
 struct Inspect : Reduction<IncompleteKernels, Findings> {
   Matrix<N> a;
-  Size length;
-  bool mirrors;
-
-  struct Entry {
-    using Family = IncompleteKernels;
-    const Inspect& k;
-    Findings& found;
-
-    ROWAN_HD void operator()(Size row, Size entry) const { k.look(row, entry, found); }
-  };
 
   ROWAN_HD Findings operator()(At at, const Findings& /*state*/) const {
+    const Index* const cols = a.pattern.col_indices;
+    const Size begin = a.pattern.row_offsets[at.row];
+    const Size end = a.pattern.row_offsets[at.row + 1];
     Findings found;
-    structure::EntryRun<Index, Entry>{a.pattern, length, {*this, found}}(at);
+    for (Size entry = begin; entry < end; ++entry) {
+      if (!is_finite(a.values[entry])) found.not_finite = {at.row};
+    }
+    Size first = begin;
+    Size last = end - 1;
+    while (first < end && is_zero(a.values[first])) ++first;
+    if (first == end) return found;
+    while (is_zero(a.values[last])) --last;
+    if (cols[first] < at.row) found.below = {at.row};
+    if (cols[last] > at.row) found.above = {at.row};
     return found;
   }
+};
 
-  ROWAN_HD void look(Size row, Size entry, Findings& found) const {
-    const FirstRow here{row};
-    const Size col = a.pattern.col_indices[entry];
-    const N value = a.values[entry];
-    if (!is_finite(value)) found.not_finite = found.not_finite + here;
-    if (col < row && !is_zero(value)) found.below = found.below + here;
-    if (col > row && !is_zero(value)) found.above = found.above + here;
-    if (!mirrors) return;
-    const Size mirror = csr::find_entry(a.pattern, col, row);
-    if (mirror < 0) found.without_mirror = found.without_mirror + here;
-    const N skew = mirror < 0 ? value : value - conjugate(a.values[mirror]);
-    if (is_zero(skew)) return;
-    // Assembly and files leave differences, which do a preconditioner no harm.
-    const double scale = std::sqrt(magnitude(a(row, row))) * std::sqrt(magnitude(a(col, col)));
-    if (magnitude(skew) > std::sqrt(epsilon<N>) * (scale + magnitude(value))) {
-      found.not_hermitian = found.not_hermitian + here;
+/// For each entry (i, j) below the diagonal, writes where (j, i) lies. Counts those that it finds.
+struct FindMirrors : Reduction<IncompleteKernels, Size> {
+  substitution::Split split;
+  Index* mirrors;
+
+  ROWAN_HD Size operator()(At at, const Size& /*state*/) const {
+    const Index* const cols = split.a.col_indices;
+    Size found = 0;
+    for (Size entry = split.a.row_offsets[at.row], end = split.left[at.row]; entry < end; ++entry) {
+      // A bisection whose branches depend on the length alone.
+      Index mirror = split.right[cols[entry]];
+      Index length = split.a.row_offsets[cols[entry] + 1] - mirror;
+      for (; length > 1; length -= length / 2) {
+        mirror += (cols[mirror + length / 2] <= at.row ? 1 : 0) * (length / 2);
+      }
+      mirrors[entry] = mirror;
+      found += length > 0 && cols[mirror] == at.row ? 1 : 0;
     }
+    return found;
+  }
+};
+
+/// The first row that rules out a Hermitian definite matrix, in each of two ways.
+struct Objections {
+  /// It is not the adjoint of its column, up to the diagonal.
+  FirstRow skew{};
+  /// Its diagonal entry is zero, or lacks the sign of that of row 0.
+  FirstRow sign{};
+
+  friend ROWAN_HD Objections operator+(const Objections& a, const Objections& b) {
+    return {a.skew + b.skew, a.sign + b.sign};
+  }
+};
+
+/// It also copies the diagonal. Assembly and files leave small differences between the triangles,
+/// which do a preconditioner no harm.
+template <class N>
+struct FindObjections : Reduction<IncompleteKernels, Objections> {
+  substitution::Split split;
+  const Index* mirrors;
+  const N* values;
+  Real<N>* diagonal;
+
+  ROWAN_HD Objections operator()(At at, const Objections& /*state*/) const {
+    const Size pivot = split.left[at.row];
+    const Real<N> own = diagonal[at.row] = real_part(values[pivot]);
+    Objections found;
+    if (real_part(values[split.left[0]]) < 0 ? own >= 0 : own <= 0) found.sign = {at.row};
+    for (Size entry = split.a.row_offsets[at.row]; entry <= pivot; ++entry) {
+      const N skew = values[entry] - conjugate(values[entry < pivot ? mirrors[entry] : pivot]);
+      if (is_zero(skew)) continue;
+      const N other = values[split.left[split.a.col_indices[entry]]];
+      const double scale = std::sqrt(magnitude(own)) * std::sqrt(magnitude(other));
+      if (magnitude(skew) > std::sqrt(epsilon<N>) * scale) found.skew = {at.row};
+    }
+    return found;
   }
 };
 
@@ -104,21 +141,21 @@ struct Spread {
   }
 };
 
-/// Makes the entries of L: from their own values, or for Hermitian factors from those of U.
+/// Makes a row of L: from its own values, or for Hermitian factors from those of U.
 template <class N>
 struct Divide {
   using Family = IncompleteKernels;
   substitution::Split split;
-  bool hermitian;
+  /// Null unless the factors are Hermitian.
+  const Index* mirrors;
   N* values;
 
-  ROWAN_HD void operator()(Size row, Size entry) const {
-    const Size col = split.a.col_indices[entry];
-    if (col >= row) return;
-    const N pivot = values[split.left[col]];
-    values[entry] = hermitian
-                        ? conjugate(values[csr::find_entry(split.a, col, row)]) / real_part(pivot)
-                        : values[entry] / pivot;
+  ROWAN_HD void operator()(At at) const {
+    for (Size entry = split.a.row_offsets[at.row], end = split.left[at.row]; entry < end; ++entry) {
+      const N pivot = values[split.left[split.a.col_indices[entry]]];
+      values[entry] = mirrors != nullptr ? conjugate(values[mirrors[entry]]) / real_part(pivot)
+                                         : values[entry] / pivot;
+    }
   }
 };
 
@@ -167,22 +204,19 @@ struct Relax {
   }
 };
 
-/// Makes the pivots of Hermitian factors real. Finds the first row of A whose diagonal entry lacks
-/// the sign of row 0, and the first whose pivot has changed sign or is lost in rounding.
+/// Makes the pivots of Hermitian factors real, and finds the first that is not above `least` times
+/// the matrix's diagonal entry.
 template <class N>
-struct SettlePivots : Reduction<IncompleteKernels, Both<FirstRow, FirstRow>> {
-  Matrix<N> a;
+struct SettlePivots : Reduction<IncompleteKernels, FirstRow> {
   const Index* pivots;
+  const Real<N>* diagonal;
+  double least;
   N* values;
 
-  ROWAN_HD Both<FirstRow, FirstRow> operator()(At at,
-                                               const Both<FirstRow, FirstRow>& /*state*/) const {
-    const double sign = real_part(a(0, 0)) < 0 ? -1 : 1;
-    const double diagonal = sign * real_part(a(at.row, at.row));
-    if (diagonal <= 0) return {{at.row}, {}};
+  ROWAN_HD FirstRow operator()(At at, const FirstRow& /*state*/) const {
     const Real<N> pivot = real_part(values[pivots[at.row]]);
     values[pivots[at.row]] = cast<N>(pivot);
-    return {{}, sign * pivot > 64 * epsilon<N> * diagonal ? FirstRow{} : FirstRow{at.row}};
+    return pivot / diagonal[at.row] > least ? FirstRow{} : FirstRow{at.row};
   }
 };
 
@@ -203,15 +237,16 @@ template <class Body>
 using OnEntries = Map<structure::EntryRun<Index, Body>>;
 
 template <class N>
-using Kernels = List<Sweep<Inspect<N>>, OnEntries<Spread<N>>, OnEntries<Divide<N>>,
-                     OnEntries<Relax<N>>, Sweep<SettlePivots<N>>>;
+using Kernels = List<Sweep<Inspect<N>>, Sweep<FindObjections<N>>, OnEntries<Spread<N>>,
+                     Map<Divide<N>>, OnEntries<Relax<N>>, Sweep<SettlePivots<N>>>;
 
 }  // namespace incomplete
 
 struct IncompleteKernels {
   static constexpr std::size_t id = 49;
   using Kernels =
-      Join<List<incomplete::OnEntries<incomplete::MarkBand>>, ForEachValue<incomplete::Kernels>>;
+      Join<List<incomplete::OnEntries<incomplete::MarkBand>, Sweep<incomplete::FindMirrors>>,
+           ForEachValue<incomplete::Kernels>>;
 };
 
 }  // namespace rowan::detail

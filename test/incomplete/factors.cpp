@@ -141,12 +141,12 @@ TEST(Ic, RefusesWhatIsNotHermitianOrNotDefinite) {
     for (const Method& method : {Method(Ic{}), Method(Ic{.level = 1}), Method(ParIc{})}) {
       const char* word = rig.complex ? "not Hermitian" : "not symmetric";
       expect_refusal(rig, method, small({{4, 0, 0}, {-1, 4, 0}, {0, -1, 4}}), 1, word);
-      expect_refusal(rig, method, small({{4, 0, 0}, {0, 4, 1}, {0, 1.01, 4}}), 1, word);
+      expect_refusal(rig, method, small({{4, 0, 0}, {0, 4, 1}, {0, 1.01, 4}}), 2, word);
       expect_refusal(rig, method, small({{4, 1}, {1, -4}}), 1, "not definite");
       expect_refusal(rig, method, small({{4, 1}, {1, 0}}), 1, "not definite");
       expect_refusal(rig, method, small({{1, 100}, {100, 1}}), 1, "not definite");
       if (!rig.complex) continue;
-      expect_refusal(rig, method, small({{4, Exact(0, 1)}, {Exact(0, 1), 4}}), 0, word);
+      expect_refusal(rig, method, small({{4, Exact(0, 1)}, {Exact(0, 1), 4}}), 1, word);
       expect_refusal(rig, method, small({{4, 0}, {0, Exact(4, 1)}}), 1, word);
     }
   });
