@@ -164,7 +164,8 @@ class IncompleteMethod final : public Factored<V> {
     double shift = recipe_.shift;
     Array<V> values = spread(a, shift);
     const Array<const Real<V>> diagonal = checked_diagonal(values);
-    for (double least = tuning::lost_pivot * epsilon<N>;;) {
+    constexpr double least = tuning::lost_pivot * epsilon<N>;
+    for (;;) {
       FirstRow bad = eliminate(values);
       bad =
           bad + reduce(exec, a.rows(), 1,
@@ -172,11 +173,10 @@ class IncompleteMethod final : public Factored<V> {
                            {}, split().view().left, diagonal.data(), least, plain(values.data())});
       if (!bad.found()) break;
       // Scaled to a unit diagonal, a definite matrix has no entry above 1. By now it is dominant.
-      if (shift > 2 * static_cast<double>(split().survey().longest_row)) {
+      if (shift > static_cast<double>(split().survey().longest_row)) {
         refuse_indefinite(path_, bad.row, "breaks down with a shift of " + three_digits(shift));
       }
       shift = (std::max)(2 * shift, tuning::first_shift);
-      least = tuning::pivot_per_shift * shift / (1 + recipe_.shift);
       values = spread(a, shift);
     }
     divide(values);

@@ -10,9 +10,4 @@ inline constexpr double first_shift = 1e-3;
 /// A pivot of fewer roundings of its diagonal entry than this counts as a breakdown.
 inline constexpr double lost_pivot = 64;
 
-/// The complete factors of a definite matrix have no pivot below the shift times its diagonal
-/// entry. Incomplete ones that fall below this share of that have only just escaped a breakdown,
-/// and their solves are unstable.
-inline constexpr double pivot_per_shift = 0.5;
-
 }  // namespace rowan::detail::incomplete::tuning
