@@ -92,22 +92,21 @@ class Delegated final : public Inverse<V> {
   void load(const Array<const V>& values) override {
     const System<V> l = factor(lower_, values, true);
     const System<V> u = factor(upper_, values, false);
-    if (!l_) {
+    if (!loaded_) {
       first_ = prepare<V>(method_, l, path_);
-      mirrors_ = hermitian_ && first_->adjoint() != nullptr;
+      const std::shared_ptr<Operator<V>> mirror = hermitian_ ? first_->adjoint() : nullptr;
+      mirrors_ = mirror != nullptr;
       second_ = prepare<V>(mirrors_ ? Method(Jacobi{}) : method_, u, path_);
+      compose(mirror);
     } else {
-      first_->update(l, {});
       try {
-        second_->update(u, {});
+        update(l, u);
       } catch (...) {
-        first_->update(*l_, {});
-        compose();
+        update(loaded_->first, loaded_->second);
         throw;
       }
     }
-    l_ = l;
-    compose();
+    loaded_.emplace(l, u);
   }
 
   void apply(const Dense<const V>& x, const Dense<V>& y) override { product_->apply(x, y); }
@@ -133,9 +132,18 @@ class Delegated final : public Inverse<V> {
     return {matrix, matrix, this->executor(), true};
   }
 
-  void compose() {
+  void update(const System<V>& l, const System<V>& u) {
+    first_->update(l, {});
+    second_->update(u, {});
+    compose(mirrors_ ? first_->adjoint() : nullptr);
+  }
+
+  void compose(const std::shared_ptr<Operator<V>>& mirror) {
+    if (mirrors_ && mirror == nullptr) {
+      throw UnsupportedError(message(path_, ": after the update it no longer offers an adjoint"));
+    }
     LinOp<V> product = lazy_product(make_linop<V>(second_), make_linop<V>(first_));
-    if (mirrors_) product = lazy_product(make_linop<V>(first_->adjoint()), product);
+    if (mirrors_) product = lazy_product(make_linop<V>(mirror), product);
     product_ = Access::impl(product);
   }
 
@@ -144,8 +152,8 @@ class Delegated final : public Inverse<V> {
   bool mirrors_ = false;
   std::string path_;
   Positions both_, lower_, upper_;
-  /// What `first_` was given last.
-  std::optional<System<V>> l_;
+  /// The factors to go back to if an update fails halfway.
+  std::optional<std::pair<System<V>, System<V>>> loaded_;
   std::shared_ptr<Prepared<V>> first_, second_;
   std::shared_ptr<Operator<V>> product_;
 };

@@ -280,6 +280,31 @@ TEST(Incomplete, HandsItsFactorsToAnotherMethod) {
   });
 }
 
+TEST(Incomplete, OffersItsAdjoint) {
+  const auto inner = [](const Numbers& u, const Numbers& v) {
+    Exact sum = 0;
+    for (std::size_t k = 0; k < u.size(); ++k) sum += std::conj(u[k]) * v[k];
+    return sum;
+  };
+  on_each_rig([&](const Rig& rig) {
+    const Numbers u = rig.random(30, 1), v = rig.random(30, 2);
+    const auto check = [&](const Method& method, const Matrix& a, bool is_its_own) {
+      const auto built = rig.setup(method, a);
+      built->apply(u, 1, true);
+      built->update(scaled(a, 1, 2));
+      EXPECT_LE(std::abs(inner(built->apply(u, 1, !is_its_own), v) - inner(u, built->apply(v))),
+                rig.tolerance());
+    };
+    check(Ilu{1}, lopsided(30, 1), false);
+    check(Ilut{.triangular = Isai{}}, lopsided(30, 1), false);
+    check(Triangular{}, side_of(lopsided(30, 1), true), false);
+    check(Ic{}, dominant<Exact>(30, true, 1), false);
+    // However few the sweeps and rough the solves, these stay Hermitian.
+    check(ParIc{.sweeps = 1}, dominant<Exact>(30, true, 1), true);
+    check(Ic{.triangular = Isai{}}, dominant<Exact>(30, true, 1), true);
+  });
+}
+
 TEST(Incomplete, KeepsBothFactorsIfTheSecondMethodFailsInAnUpdate) {
   int calls = 0;
   const Method fourth_fails =
@@ -323,6 +348,7 @@ TEST(Incomplete, SpeedsUpKrylovMethodsAndStaysOnTheDevice) {
     EXPECT_LT(iterations(Cg{.preconditioner = Ic{.level = 1}}), ic * 3 / 4);
     EXPECT_LE(iterations(Cg{.preconditioner = ParIc{}}), ic + 2);
     EXPECT_EQ(iterations(Cg{.preconditioner = Ic{.triangular = Triangular{}}}), ic);
+    EXPECT_LT(iterations(Cg{.preconditioner = Ic{.triangular = Isai{.power = 2}}}), ic * 3 / 2);
     EXPECT_LT(iterations(Bicgstab{.preconditioner = ParIlu{}}), ic);
     EXPECT_LT(iterations(Gmres{.preconditioner = Ilut{}}), ic / 3);
   });

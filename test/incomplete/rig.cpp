@@ -13,7 +13,7 @@ class Typed final : public Built {
   Typed(const Executor& exec, const Method& method, const Matrix& a)
       : exec_(exec), solver_(method.setup(matrix(a))) {}
 
-  Numbers apply(const Numbers& b, Size cols) const override {
+  Numbers apply(const Numbers& b, Size cols, bool adjoint) const override {
     const Size n = solver_.rows();
     const auto block = [&](Size gap) {
       return Dense<V>::filled(exec_, n, cols + gap, not_a_number<V>).columns(gap, cols);
@@ -21,8 +21,9 @@ class Typed final : public Built {
     const Dense<V> from = block(cols > 1 ? 1 : 0);
     const Dense<V> to = block(cols > 1 ? 2 : 0);
     copy<V>(dense(b, cols), from);
+    const LinOp<V> op = adjoint ? solver_.adjoint().value() : LinOp<V>(solver_);
     const Size copied = detail::context_of(exec_).bytes_to_host();
-    solver_.apply(from, to);
+    op.apply(from, to);
     EXPECT_EQ(detail::context_of(exec_).bytes_to_host(), copied);
     const std::vector<V> x = to.to_vector();
     return {x.begin(), x.end()};

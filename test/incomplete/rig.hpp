@@ -19,7 +19,7 @@ class Built {
   virtual ~Built() = default;
 
   /// On `cols` row-major columns, which lie within wider blocks if there are several.
-  virtual Numbers apply(const Numbers& b, Size cols = 1) const = 0;
+  virtual Numbers apply(const Numbers& b, Size cols = 1, bool adjoint = false) const = 0;
   /// From x = 0.
   virtual SolveResult solve(const Numbers& b) const = 0;
   virtual void update(const Matrix& a) = 0;
