@@ -52,3 +52,4 @@ endif()
 
 include(peers/Peers.cmake)
 add_subdirectory(io)
+add_subdirectory(iterations)

@@ -91,8 +91,8 @@ TEST(Recurrences, KnowTheirResidualAtEachIteration) {
 }
 
 TEST(Recurrences, EndWhenTheKrylovSpaceIsExhausted) {
-  Values eigenvalues;
-  for (int i = 0; i < 40; ++i) eigenvalues.emplace_back(2 + i % 4);
+  Values eigenvalues(40);
+  for (std::size_t i = 0; i < 40; ++i) eigenvalues[i] = double(2 + i % 4);
   with_each_type([&](const Type& type) {
     with_all_methods({{.rtol = 1e-5}}, [&](const Executor& exec, const Method& method) {
       const Outcome s = type.solve(exec, method, diagonal_of(eigenvalues), values_of(type, 40));
@@ -307,7 +307,7 @@ TEST(Idr, SolvesASkewSystemOnWhichAMinimalStepIsZero) {
   });
 }
 
-// Without the refresh of its vectors it takes twice as many iterations as CG, or never arrives.
+// Without the refresh of its vectors it takes over twice as many iterations as CG.
 TEST(PipelinedCg, KeepsUpWithCgOnAnIllConditionedMatrix) {
   Entries<double> a{90, 90};
   for (Size i = 0; i < 90; ++i) a.list.push_back({i, i, std::pow(1e-6, double(i) / 89)});
