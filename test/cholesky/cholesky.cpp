@@ -92,6 +92,7 @@ TEST(Cholesky, RefinesToTheTrueResidual) {
     const Vectors b = place.random(a.rows * 2);
     for (const Method& method :
          {Method(Cholesky{}), Method(Cg{.preconditioner = Cholesky{}}),
+          Method(Bicg{.preconditioner = Cholesky{}}),
           Method(Bicgstab{.preconditioner = Reordered{.method = natural}})}) {
       const auto solver = place.setup(method, a);
       Vectors x(b.size());
