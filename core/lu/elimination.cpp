@@ -103,7 +103,7 @@ class Elimination {
         upper_(host_, std::ssize(pattern.col_indices)),
         segments_(std::size_t{supernode_width} * panel_width) {}
 
-  std::optional<HostFactors<V>> run(const N* values, const Progress& progress) {
+  std::optional<HostFactors<V>> run(const N* values, const GoesOn& goes_on) {
     const auto n = static_cast<Index>(plan_.cols.size());
     double checked = 0;
     for (Index first = 0; first < n; first += (std::min)(panel_width, n - first)) {
@@ -114,7 +114,7 @@ class Elimination {
       }
       factor_panel(first, width);
       const Cost cost{static_cast<double>(structure_.entries()), structure_.multiplications()};
-      if (first + width < n && !progress(first + width, cost)) return std::nullopt;
+      if (first + width < n && !goes_on(cost)) return std::nullopt;
       if (first + width == n || cost.entries > checked * (1 + fill_check_step)) {
         check_fill(exec_, sizeof(V), cost.entries, path_);
         checked = cost.entries;
@@ -283,8 +283,15 @@ class Elimination {
       const Real<N> size = size_of(values[structure_.slot_of(row)]);
       if ((size >= threshold_ * largest || step < plan_.singletons) && is_usable(size)) return row;
     }
-    row = structure_.row_in(*std::find_if(
-        slots.begin(), slots.end(), [&](Index slot) { return size_of(values[slot]) >= largest; }));
+    // The row that is due next is the likeliest to have this one's pattern, and so to add no fill.
+    const Real<N> enough = (std::max)(threshold_, Real<N>{least_exchange}) * largest;
+    Index soonest = INT32_MAX;
+    for (const Index slot : slots) {
+      if (const Real<N> size = size_of(values[slot]); size >= enough && is_usable(size)) {
+        soonest = (std::min)(soonest, wishes_.col_of[structure_.row_in(slot)]);
+      }
+    }
+    row = wishes_.row_of[soonest];
     wishes_.grant(step, row);
     return row;
   }
@@ -387,14 +394,14 @@ void refuse_pivot(const std::string& path, Size row, bool overflows) {
 
 template <class V>
 std::optional<HostFactors<V>> eliminate(const Executor& exec, HostPattern pattern, const V* values,
-                                        const Plan& plan, double threshold,
-                                        const Progress& progress, const std::string& path) {
-  return Elimination<V>(exec, pattern, plan, threshold, path).run(plain(values), progress);
+                                        const Plan& plan, double threshold, const GoesOn& goes_on,
+                                        const std::string& path) {
+  return Elimination<V>(exec, pattern, plan, threshold, path).run(plain(values), goes_on);
 }
 
 #define ROWAN_INSTANTIATE(V)                                                                  \
   template std::optional<HostFactors<V>> eliminate<V>(const Executor&, HostPattern, const V*, \
-                                                      const Plan&, double, const Progress&,   \
+                                                      const Plan&, double, const GoesOn&,     \
                                                       const std::string&);
 ROWAN_FOR_EACH_VALUE(ROWAN_INSTANTIATE)
 #undef ROWAN_INSTANTIATE

@@ -24,16 +24,16 @@ struct HostFactors {
   Array<V> values;
 };
 
-/// Is told now and then how many columns are done and what they have cost. False gives up.
-using Progress = std::function<bool(Index columns, const Cost& cost)>;
+/// Is told now and then what the columns so far have cost. False gives up.
+using GoesOn = std::function<bool(const Cost& cost)>;
 
-/// The plan's row is a column's pivot if it is `threshold` times the largest candidate, which else
-/// is. Dense products go to the BLAS of `exec` if that is on the host. Throws as `refuse_pivot`
-/// and `check_fill` do.
+/// The plan's row is a column's pivot if it is `threshold` times the largest candidate, and else
+/// another large one is. Dense products go to the BLAS of `exec` if that is on the host. Throws as
+/// `refuse_pivot` and `check_fill` do.
 template <class V>
 std::optional<HostFactors<V>> eliminate(const Executor& exec, HostPattern pattern, const V* values,
-                                        const Plan& plan, double threshold,
-                                        const Progress& progress, const std::string& path);
+                                        const Plan& plan, double threshold, const GoesOn& goes_on,
+                                        const std::string& path);
 
 /// Throws NumericalError for a row of A whose pivot vanishes, or in which the factors overflow.
 [[noreturn]] void refuse_pivot(const std::string& path, Size row, bool overflows);

@@ -98,7 +98,7 @@ Faults Factors<V>::inspect(const Csr<V>& a, const Array<V>& values,
 template <class V>
 std::optional<Array<V>> Factors<V>::by_supernodes(const Csr<V>& a, const std::string& path) const {
   const HostMatrix<V> host(a);
-  const Progress is_the_same = [&](Index /*columns*/, const Cost& cost) {
+  const GoesOn is_the_same = [&](const Cost& cost) {
     return cost.entries <= static_cast<double>(values_.size());
   };
   try {
@@ -162,7 +162,7 @@ void Factors<V>::solve(const Dense<const V>& b, const Dense<V>& x, bool adjoint)
 template <class V>
 Description Factors<V>::describe() const {
   return {{message(values_.size(), " entries in L and U"), message("ordered by ", plan_.name),
-           message(exchanges_, " pivots off the heaviest diagonal"),
+           message(exchanges_, " pivots from other rows than planned"),
            message(refactorizations_, " updates with these pivots")},
           {}};
 }

@@ -28,10 +28,10 @@ std::shared_ptr<Factors<V>> factor_afresh(const Csr<V>& a, const Lu& options,
                         options.ordering, path);
   std::shared_ptr<Factors<V>> factors;
   try_plans(planner, options.pivot_threshold,
-            [&](const Plan& plan, double threshold, const Progress& progress) {
-              check_fill(a.executor(), sizeof(V), plan.least.entries, path);
+            [&](const Plan& plan, double threshold, const GoesOn& goes_on) {
+              check_fill(a.executor(), sizeof(V), plan.least_entries, path);
               auto made = eliminate(a.executor(), host.pattern(), host.values(), plan, threshold,
-                                    progress, path);
+                                    goes_on, path);
               if (made) factors = std::make_shared<Factors<V>>(a, plan, std::move(*made), path);
               return made.has_value();
             });

@@ -26,6 +26,14 @@ inline constexpr double fill_check_step = 0.05;
 /// With this share of the entries of A + Aᵀ, a matrix fills in about as that one does.
 inline constexpr double nearly_symmetric = 0.95;
 
+/// A scaled diagonal entry below this would probably fail as a pivot.
+inline constexpr double small_diagonal = 0.1;
+
+/// Nested dissection is tried if minimum degree leaves this many multiplications for each entry of
+/// A, where a row counts as `entries_per_vertex` more. They take about twice as long as METIS does.
+inline constexpr double dissection_price = 3500;
+inline constexpr double entries_per_vertex = 10;
+
 /// A row with more entries than this times √n is left out of the order of the columns.
 inline constexpr double dense_row_factor = 4;
 
@@ -33,6 +41,12 @@ inline constexpr double dense_row_factor = 4;
 /// that its order promised, and `free_multiplications` more, which are some milliseconds.
 inline constexpr double overrun = 2;
 inline constexpr double free_multiplications = 1e7;
+
+/// The second opinion on a matrix that seems singular may take this many times the promised work.
+inline constexpr double second_opinion = 20;
+
+/// A row that replaces the planned pivot has at least this share of the largest entry.
+inline constexpr float least_exchange = 0.25F;
 
 /// `update` keeps a pivot that is this many times smaller than the threshold asks for. With no
 /// slack, any that had just passed would fail.

@@ -3,11 +3,13 @@
 #include <algorithm>
 #include <cmath>
 #include <cstddef>
+#include <functional>
 #include <numeric>
 #include <utility>
 
 #include "core/cholesky/tree.hpp"
 #include "core/lu/lu_tuning.hpp"
+#include "core/reorder/libraries.hpp"
 #include "rowan/error.hpp"
 
 namespace rowan::detail::lu {
@@ -55,6 +57,22 @@ Graph graph_of_columns(HostPattern a) {
   return graph;
 }
 
+/// Adds the columns of a tree to a plan, with `name_of(vertex)` for each.
+template <class Name>
+void append_tree(const cholesky::Tree& tree, const Name& name_of, Plan& plan) {
+  for (const Index vertex : tree.vertices) plan.cols.push_back(name_of(vertex));
+  for (const double count : tree.counts) {
+    plan.most.entries += 2 * count - 1;
+    plan.most.multiplications += (count - 1) * (count - 1);
+  }
+}
+
+/// Whether so many entries off the diagonal are nearly all of the graph's.
+bool fills_graph(std::size_t entries, const Graph& graph) {
+  return static_cast<double>(entries) >=
+         nearly_symmetric * static_cast<double>(graph.neighbours.size());
+}
+
 }  // namespace
 
 Planner::Planner(HostPattern pattern, std::span<const double> magnitudes, int max_exponent,
@@ -62,7 +80,8 @@ Planner::Planner(HostPattern pattern, std::span<const double> magnitudes, int ma
     : pattern_(pattern),
       magnitudes_(magnitudes),
       max_exponent_(max_exponent),
-      ordering_(ordering),
+      may_dissect_(ordering == Ordering::automatic && order_by_amd(Graph{}).has_value()),
+      ordering_(may_dissect_ ? Ordering::amd : ordering),
       path_(path),
       matching_(heaviest_matching(pattern.row_offsets, pattern.col_indices, magnitudes, path)) {
   find_singletons();
@@ -108,38 +127,103 @@ void Planner::find_singletons() {
 }
 
 Plan Planner::for_diagonal() const {
-  const Graph graph = graph_of(core_offsets_, core_cols_);
-  Plan plan = in_order_of(graph);
-  const auto entries = static_cast<double>(core_cols_.size() - core_.size());
-  if (entries >= nearly_symmetric * static_cast<double>(graph.neighbours.size())) {
-    plan.least = plan.most;
+  Plan heaviest = on_heaviest_diagonal(ordering_);
+  if (suits_own_diagonal()) {
+    Plan own = on_own_diagonal(ordering_);
+    if (own.most.multiplications < heaviest.most.multiplications) {
+      return improved(std::move(own), &Planner::on_own_diagonal);
+    }
   }
-  if (!scale_by_matching(plan)) scale_by_largest(plan);
-  return plan;
+  return improved(std::move(heaviest), &Planner::on_heaviest_diagonal);
 }
 
 Plan Planner::for_any_pivots() const {
-  Plan plan = in_order_of(graph_of_columns({core_offsets_, core_cols_}));
+  return improved(on_any_pivots(ordering_), &Planner::on_any_pivots);
+}
+
+Plan Planner::improved(Plan plan, Way way) const {
+  const double size = static_cast<double>(pattern_.col_indices.size()) +
+                      entries_per_vertex * static_cast<double>(pattern_.rows());
+  if (!may_dissect_ || plan.most.multiplications < dissection_price * size) return plan;
+  Plan dissected = (this->*way)(Ordering::nested_dissection);
+  if (dissected.most.multiplications < plan.most.multiplications) return dissected;
+  return plan;
+}
+
+Plan Planner::on_heaviest_diagonal(Ordering ordering) const {
+  const Graph graph = graph_of(core_offsets_, core_cols_);
+  Plan plan = in_order_of(graph, ordering);
+  plan.name += " on the heaviest diagonal";
+  if (fills_graph(core_cols_.size() - core_.size(), graph)) plan.least_entries = plan.most.entries;
+  if (!scale_by(matching_.row_exponents, matching_.col_exponents, plan)) scale_by_largest(plan);
+  return plan;
+}
+
+Plan Planner::on_any_pivots(Ordering ordering) const {
+  Plan plan = in_order_of(graph_of_columns({core_offsets_, core_cols_}), ordering);
   plan.name += " of the columns";
   scale_by_largest(plan);
   return plan;
 }
 
-Plan Planner::in_order_of(const Graph& graph) const {
-  const Order order = order_of(graph, ordering_, path_);
-  // A postorder has the same fill, and puts the columns of a supernode side by side.
-  const cholesky::Tree tree = cholesky::tree_of(graph, order.vertices);
+Plan Planner::in_order_of(const Graph& core, Ordering ordering) const {
+  const Order order = order_of(core, ordering, path_);
   Plan plan;
   plan.name = order.name;
   plan.singletons = static_cast<Index>(singletons_.size());
   plan.cols = singletons_;
-  for (const Index vertex : tree.vertices) plan.cols.push_back(core_[vertex]);
-  for (const Index col : plan.cols) plan.rows.push_back(matching_.rows[col]);
   plan.most.entries = static_cast<double>(pattern_.col_indices.size() - core_cols_.size());
-  for (const double count : tree.counts) {
-    plan.most.entries += 2 * count - 1;
-    plan.most.multiplications += (count - 1) * (count - 1);
+  // A postorder has the same fill, and puts the columns of a supernode side by side.
+  append_tree(cholesky::tree_of(core, order.vertices), [&](Index k) { return core_[k]; }, plan);
+  for (const Index col : plan.cols) plan.rows.push_back(matching_.rows[col]);
+  return plan;
+}
+
+int Planner::mean_exponent(Index k) const {
+  return std::midpoint(matching_.row_exponents[k], matching_.col_exponents[k]);
+}
+
+/// The matching has moved rows, and the magnitudes are as good as symmetric.
+bool Planner::suits_own_diagonal() const {
+  if (std::ranges::is_sorted(matching_.rows)) return false;
+  for (Index row = 0; row < pattern_.rows(); ++row) {
+    for (Index e = pattern_.row_offsets[row]; e < pattern_.row_offsets[row + 1]; ++e) {
+      const int exponent = mean_exponent(row) + mean_exponent(pattern_.col_indices[e]);
+      // The matching's scales leave 2, and each mean is rounded.
+      if (std::ldexp(magnitudes_[e], exponent) > 4) return false;
+    }
   }
+  return true;
+}
+
+/// Moving the rows of a saddle point's constraints spoils its symmetry. Here they stay, and a small
+/// diagonal entry waits until the row that it is matched with has filled it.
+Plan Planner::on_own_diagonal(Ordering ordering) const {
+  const Graph graph = graph_of(pattern_.row_offsets, pattern_.col_indices);
+  Order order = order_of(graph, ordering, path_);
+  const std::vector<Index> places = cholesky::places_in(order.vertices);
+  std::vector<int> exponents(places.size());
+  std::vector<Size> turns(places.size());
+  std::size_t off_diagonal = pattern_.col_indices.size();
+  for (Index k = 0; k < pattern_.rows(); ++k) {
+    exponents[k] = mean_exponent(k);
+    turns[k] = 2 * Size{places[k]};
+    double diagonal = 0;
+    if (const auto found = std::ranges::find(pattern_[k], k); found != pattern_[k].end()) {
+      diagonal = magnitudes_[&*found - pattern_.col_indices.data()];
+      --off_diagonal;
+    }
+    if (std::ldexp(diagonal, 2 * exponents[k]) < small_diagonal) {
+      turns[k] = (std::max)(turns[k], 2 * Size{places[matching_.rows[k]]} + 1);
+    }
+  }
+  std::ranges::sort(order.vertices, {}, [&](Index k) { return turns[k]; });
+  Plan plan;
+  plan.name = order.name + " on its own diagonal";
+  append_tree(cholesky::tree_of(graph, order.vertices), std::identity(), plan);
+  plan.rows = plan.cols;
+  if (fills_graph(off_diagonal, graph)) plan.least_entries = plan.most.entries;
+  if (!scale_by(exponents, exponents, plan)) scale_by_largest(plan);
   return plan;
 }
 
@@ -147,14 +231,15 @@ double Planner::power_of_two(int exponent) const {
   return std::ldexp(1.0, std::clamp(exponent, -max_exponent_, max_exponent_));
 }
 
-bool Planner::scale_by_matching(Plan& plan) const {
+bool Planner::scale_by(std::span<const int> row_exponents, std::span<const int> col_exponents,
+                       Plan& plan) const {
   if (pattern_.rows() == 0) return true;
   // Along a chain of entries the scales can drift apart until they push x out of range.
-  const auto [least, most] = std::ranges::minmax(matching_.col_exponents);
+  const auto [least, most] = std::ranges::minmax(col_exponents);
   if (most - least > max_exponent_ / 2) return false;
   const int shift = (least + most) / 2;
-  for (const int e : matching_.row_exponents) plan.row_scales.push_back(power_of_two(e + shift));
-  for (const int e : matching_.col_exponents) plan.col_scales.push_back(power_of_two(e - shift));
+  for (const int e : row_exponents) plan.row_scales.push_back(power_of_two(e + shift));
+  for (const int e : col_exponents) plan.col_scales.push_back(power_of_two(e - shift));
   return true;
 }
 

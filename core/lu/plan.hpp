@@ -44,11 +44,11 @@ struct Plan {
   std::string name;
   /// An upper bound, if the pivots are those that the order was made for.
   Cost most;
-  /// What the factors will come to at least, as far as that can be told.
-  Cost least;
+  /// About the least that the factors will hold, or 0 if that cannot be told.
+  double least_entries = 0;
 };
 
-/// Matches the rows once, and plans in either of two ways.
+/// Matches the rows once, and plans for them.
 class Planner {
  public:
   /// No scale will be beyond 2^±`max_exponent`. Throws as `heaviest_matching` does. The arguments
@@ -56,7 +56,8 @@ class Planner {
   Planner(HostPattern pattern, std::span<const double> magnitudes, int max_exponent,
           Ordering ordering, const std::string& path);
 
-  /// For pivots on the heaviest diagonal, with its scales. The order is that of A + Aᵀ.
+  /// For pivots on the heaviest diagonal or on A's own, whichever promises less work. The order is
+  /// that of A + Aᵀ.
   Plan for_diagonal() const;
 
   /// For any pivots. The order is that of AᵀA, whose Cholesky factor holds L and U whichever rows
@@ -65,9 +66,20 @@ class Planner {
 
  private:
   void find_singletons();
-  Plan in_order_of(const Graph& graph) const;
-  bool scale_by_matching(Plan& plan) const;
+  bool suits_own_diagonal() const;
+
+  using Way = Plan (Planner::*)(Ordering) const;
+  Plan on_heaviest_diagonal(Ordering ordering) const;
+  Plan on_own_diagonal(Ordering ordering) const;
+  Plan on_any_pivots(Ordering ordering) const;
+  Plan in_order_of(const Graph& core, Ordering ordering) const;
+  Plan improved(Plan plan, Way way) const;
+
+  bool scale_by(std::span<const int> row_exponents, std::span<const int> col_exponents,
+                Plan& plan) const;
   void scale_by_largest(Plan& plan) const;
+  /// Half way between the matching's for a row and for the column of the same number.
+  int mean_exponent(Index k) const;
   double power_of_two(int exponent) const;
 
   /// The row that is matched to a column.
@@ -76,6 +88,8 @@ class Planner {
   HostPattern pattern_;
   std::span<const double> magnitudes_;
   int max_exponent_;
+  /// Whether `ordering_` is a quick one that `improved` may replace.
+  bool may_dissect_;
   Ordering ordering_;
   const std::string& path_;
   Matching matching_;

@@ -8,7 +8,6 @@
 namespace rowan::detail::lu {
 
 void try_plans(const Planner& planner, double threshold, const Attempt& attempt) {
-  const Progress unlimited = [](Index /*columns*/, const Cost& /*cost*/) { return true; };
   std::optional<Plan> other;
   const auto for_any_pivots = [&]() -> const Plan& {
     if (!other) other = planner.for_any_pivots();
@@ -16,14 +15,24 @@ void try_plans(const Planner& planner, double threshold, const Attempt& attempt)
   };
   if (threshold < 1) {
     const Plan plan = planner.for_diagonal();
-    const double promised = overrun * plan.most.multiplications + free_multiplications;
-    const Progress is_ahead = [&](Index /*columns*/, const Cost& cost) {
-      return cost.multiplications <= promised ||
-             cost.multiplications <= for_any_pivots().most.multiplications / overrun;
-    };
-    if (attempt(plan, threshold, is_ahead)) return;
+    const double promised = plan.most.multiplications + free_multiplications;
+    try {
+      // Pivots from other rows can ruin the order. It goes on while starting again would cost more.
+      const auto is_ahead = [&](const Cost& cost) {
+        return cost.multiplications <= overrun * promised ||
+               overrun * cost.multiplications <= for_any_pivots().most.multiplications;
+      };
+      if (attempt(plan, threshold, is_ahead)) return;
+    } catch (const NumericalError&) {
+      // Small pivots or extreme scales may be at fault, and not the matrix.
+      const auto is_cheap = [&](const Cost& cost) {
+        return cost.multiplications <= second_opinion * promised;
+      };
+      if (!attempt(for_any_pivots(), 1, is_cheap)) throw;
+      return;
+    }
   }
-  attempt(for_any_pivots(), threshold, unlimited);
+  attempt(for_any_pivots(), threshold, [](const Cost& /*cost*/) { return true; });
 }
 
 }  // namespace rowan::detail::lu

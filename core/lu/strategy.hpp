@@ -8,8 +8,8 @@
 
 namespace rowan::detail::lu {
 
-/// Factors by a plan with a threshold, and returns false if the progress made it give up.
-using Attempt = std::function<bool(const Plan& plan, double threshold, const Progress& progress)>;
+/// Factors by a plan with a threshold, and returns false if `goes_on` does.
+using Attempt = std::function<bool(const Plan& plan, double threshold, const GoesOn& goes_on)>;
 
 /// Makes attempts until one succeeds, or throws what the decisive one threw.
 void try_plans(const Planner& planner, double threshold, const Attempt& attempt);
