@@ -9,6 +9,7 @@ add_library(rowan_bench_parts STATIC
   host.cpp
   incomplete.cpp
   io.cpp
+  lu.cpp
   machine.cpp
   measure.cpp
   parallel.cpp
@@ -40,6 +41,7 @@ set_source_files_properties(
   commands.cpp formats.cpp io.cpp machine.cpp main.cpp peers/absent.cpp problems.cpp report_json.cpp
   report_table.cpp results.cpp solve.cpp solve_parts.cpp spgemm.cpp spmm.cpp spmv.cpp
   PROPERTIES COMPILE_OPTIONS "$<IF:$<BOOL:${MSVC}>,/Od,-O0>")
+set_property(SOURCE lu.cpp PROPERTY COMPILE_OPTIONS "$<IF:$<BOOL:${MSVC}>,/Od,-O0>")
 
 if(ROWAN_HAVE_OMP)
   target_link_libraries(rowan_bench_parts PRIVATE OpenMP::OpenMP_CXX)

@@ -17,12 +17,14 @@
 namespace rowan::bench {
 
 Suite cholesky_suite(const Machine& machine);
+Suite lu_suite(const Machine& machine);
 
 std::vector<Part> solve_parts() {
   return {
       {"iteration", [](const Machine& machine) { return solve_suite(machine); }},
       {"incomplete", incomplete_suite},
       {"cholesky", cholesky_suite},
+      {"lu", lu_suite},
   };
 }
 

@@ -70,6 +70,22 @@ endif()
 set_property(SOURCE cholesky.cpp peers/cholmod.cpp APPEND PROPERTY
              COMPILE_OPTIONS "$<IF:$<BOOL:${MSVC}>,/Od,-O0>")
 
+if(ROWAN_HAVE_EIGEN)
+  set(definitions ROWAN_BENCH_EIGEN_LU=eigen_lu_baseline)
+  if(TARGET rowan_bench_eigen_solver_avx2)
+    rowan_add_eigen(lu avx2)
+    # Before C++20, the members of std::string come from the standard library, not from this file.
+    set_property(SOURCE peers/eigen_lu.cpp PROPERTY COMPILE_OPTIONS -std=c++17)
+    set(definitions ROWAN_BENCH_EIGEN_LU=eigen_lu_avx2 ROWAN_BENCH_EIGEN_X86)
+  else()
+    rowan_add_eigen(lu baseline)
+  endif()
+  set_property(SOURCE lu.cpp APPEND PROPERTY COMPILE_DEFINITIONS ${definitions})
+  if(ROWAN_HAVE_METIS)
+    rowan_load_on_use(rowan_bench_parts lu.cpp METIS RowanMetis::metis ${RowanMetis_LIBRARIES})
+  endif()
+endif()
+
 # MKL is looked for in MKLROOT alone, since it makes the program large and slow to link.
 rowan_option(MKL AUTO "MKL as a contender")
 set(mkl_root "$ENV{MKLROOT}")

@@ -63,7 +63,10 @@ struct Spread {
 
 /// A pivot of at most this many ε of all that was subtracted from it is what rounding has left of
 /// a zero.
-inline constexpr double least_pivot = 2;
+inline constexpr double least_pivot = 4;
+
+/// Only a pivot below this many ε of its row of A is put to that test.
+inline constexpr double suspect_pivot = 4096;
 
 using Faults = Both<FirstRow, FirstRow>;
 
@@ -101,7 +104,7 @@ struct Inspect : Reduction<LuKernels, Faults> {
     for (Size k = a.pattern.row_offsets[row_of_a]; k < a.pattern.row_offsets[row_of_a + 1]; ++k) {
       sum += size_of(a(row_of_a, k));
     }
-    if (pivot > 4096 * epsilon<N> * sum) return false;
+    if (pivot > suspect_pivot * epsilon<N> * sum) return false;
     sum = 0;
     for (Size k = factors.a.row_offsets[row]; k < diagonal; ++k) {
       const Size above = csr::find_entry(factors.a, factors.a.col_indices[k], row);

@@ -37,10 +37,13 @@ inline constexpr double entries_per_vertex = 10;
 /// A row with more entries than this times √n is left out of the order of the columns.
 inline constexpr double dense_row_factor = 4;
 
-/// The plan for the diagonal has gone wrong once it has taken this many times the multiplications
-/// that its order promised, and `free_multiplications` more, which are some milliseconds.
+/// Work is counted in multiplications. Finding, storing and copying an entry takes about so many.
+inline constexpr double entry_work = 100;
+
+/// The plan for the diagonal has gone wrong once it has taken this many times the work that its
+/// order promised, to which `free_work`, about a millisecond, is added.
 inline constexpr double overrun = 2;
-inline constexpr double free_multiplications = 1e7;
+inline constexpr double free_work = 5e6;
 
 /// The second opinion on a matrix that seems singular may take this many times the promised work.
 inline constexpr double second_opinion = 20;

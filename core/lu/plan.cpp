@@ -155,14 +155,14 @@ Plan Planner::on_heaviest_diagonal(Ordering ordering) const {
   Plan plan = in_order_of(graph, ordering);
   plan.name += " on the heaviest diagonal";
   if (fills_graph(core_cols_.size() - core_.size(), graph)) plan.least_entries = plan.most.entries;
-  if (!scale_by(matching_.row_exponents, matching_.col_exponents, plan)) scale_by_largest(plan);
+  if (!scale_by(matching_.row_exponents, matching_.col_exponents, plan)) scale_by_sums(plan);
   return plan;
 }
 
 Plan Planner::on_any_pivots(Ordering ordering) const {
   Plan plan = in_order_of(graph_of_columns({core_offsets_, core_cols_}), ordering);
   plan.name += " of the columns";
-  scale_by_largest(plan);
+  scale_by_sums(plan);
   return plan;
 }
 
@@ -223,7 +223,7 @@ Plan Planner::on_own_diagonal(Ordering ordering) const {
   append_tree(cholesky::tree_of(graph, order.vertices), std::identity(), plan);
   plan.rows = plan.cols;
   if (fills_graph(off_diagonal, graph)) plan.least_entries = plan.most.entries;
-  if (!scale_by(exponents, exponents, plan)) scale_by_largest(plan);
+  if (!scale_by(exponents, exponents, plan)) scale_by_sums(plan);
   return plan;
 }
 
@@ -243,12 +243,14 @@ bool Planner::scale_by(std::span<const int> row_exponents, std::span<const int> 
   return true;
 }
 
-void Planner::scale_by_largest(Plan& plan) const {
+void Planner::scale_by_sums(Plan& plan) const {
+  // By its sum a long row comes out small, and so is seldom a pivot, which would fill the rest.
   // The scales of the columns would change no pivot.
   plan.col_scales.assign(plan.cols.size(), 1);
   for (Index row = 0; row < pattern_.rows(); ++row) {
     const auto in_row = magnitudes_.subspan(pattern_.row_offsets[row], pattern_[row].size());
-    plan.row_scales.push_back(power_of_two(-std::ilogb(std::ranges::max(in_row))));
+    const double sum = std::accumulate(in_row.begin(), in_row.end(), 0.0);
+    plan.row_scales.push_back(power_of_two(-std::ilogb(sum)));
   }
 }
 

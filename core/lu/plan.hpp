@@ -77,7 +77,7 @@ class Planner {
 
   bool scale_by(std::span<const int> row_exponents, std::span<const int> col_exponents,
                 Plan& plan) const;
-  void scale_by_largest(Plan& plan) const;
+  void scale_by_sums(Plan& plan) const;
   /// Half way between the matching's for a row and for the column of the same number.
   int mean_exponent(Index k) const;
   double power_of_two(int exponent) const;
