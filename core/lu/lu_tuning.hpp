@@ -30,9 +30,9 @@ inline constexpr double nearly_symmetric = 0.95;
 inline constexpr double small_diagonal = 0.1;
 
 /// Nested dissection is tried if minimum degree leaves this many multiplications for each entry of
-/// A, where a row counts as `entries_per_vertex` more. They take about twice as long as METIS does.
-inline constexpr double dissection_price = 3500;
-inline constexpr double entries_per_vertex = 10;
+/// A, where a row counts as `entries_per_vertex` more. With less, METIS costs more than it saves.
+inline constexpr double dissection_price = 400;
+inline constexpr double entries_per_vertex = 100;
 
 /// A row with more entries than this times √n is left out of the order of the columns.
 inline constexpr double dense_row_factor = 4;
