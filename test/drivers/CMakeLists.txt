@@ -1,1 +1,1 @@
-rowan_add_layer(drivers adjoint_methods.cpp polynomial.cpp rig.cpp wrappers.cpp)
+rowan_add_layer(drivers adjoint_methods.cpp executors.cpp polynomial.cpp rig.cpp wrappers.cpp)

@@ -3,8 +3,6 @@
 #include <cmath>
 #include <cstddef>
 
-#include "core/base/executor.hpp"
-
 namespace rowan::test::drivers {
 namespace {
 
@@ -246,29 +244,6 @@ void check_contract(const Method& method) {
     EXPECT_TRUE(solves(nested, a, b, kind.rtol()));
     EXPECT_LE(nested.result.iterations(), 3);
   });
-}
-
-TEST(Drivers, SolveAndApplyCopyNoVectorToTheHost) {
-  if (!no_cuda_reason().empty() && !cuda_required()) GTEST_SKIP() << no_cuda_reason();
-  const Executor& exec = executors().back();
-  ASSERT_FALSE(exec.is_host());
-  const Size n = 100'000;
-  const Csr<double> a = test::dominant<double>(n, true, 1).on(exec);
-  Entries<double> ring{n, n};
-  for (Size i = 0; i < n; ++i) {
-    ring.list.insert(ring.list.end(), {{i, i, 2}, {i, (i + 1) % n, -1}, {(i + 1) % n, i, -1}});
-  }
-  const Stop stop{.max_iterations = 10};
-  const Dense<double> b = random_dense<double>(exec, n, 1, 1), x = b.clone();
-  for (const Solver<double>& solver :
-       {Refinement{stop, Precision{Cg{stop}}}.setup(a), Chebyshev{stop, Jacobi{}}.setup(a),
-        Bicg{stop, Jacobi{}}.setup(a), Lsmr{stop, Jacobi{}}.setup(a),
-        NullSpace{Cg{stop}}.setup(ring.on(exec))}) {
-    const Size before = detail::context_of(exec).bytes_to_host();
-    EXPECT_GT(solver.solve(b, Dense<double>::zeros(exec, n, 1)).iterations(), 0);
-    solver.apply(b, x);
-    EXPECT_LT(detail::context_of(exec).bytes_to_host() - before, n) << solver.description();
-  }
 }
 
 }  // namespace rowan::test::drivers
