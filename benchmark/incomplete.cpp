@@ -90,7 +90,7 @@ Trial rowan_incomplete(const IncompleteTask& task, bool with_amd) {
 /// A device's peer is so much faster that it gets larger problems.
 std::vector<Problem> incomplete_problems(bool on_host) {
   std::vector<Problem> problems;
-  for (const auto& [group, nonzeros] : {std::pair{"large", on_host ? 5e6 : 2e7}, {"small", 2e5}}) {
+  for (const auto& [group, nonzeros] : {std::pair{"large", on_host ? 2e6 : 1e7}, {"small", 1e5}}) {
     for (const char* name : {"stencil7", "stencil27", "tetrahedra", "elasticity3d", "poisson2d"}) {
       problems.push_back(
           {name, group, [share = nonzeros * 1e-9, make = standard_problem(name).make](Size unit) {

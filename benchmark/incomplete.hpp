@@ -40,6 +40,8 @@ class IncompleteTask {
   Dense<double> x;
   Factorization factorization;
   Phase phase = Phase::set_up;
+  /// What a peer prepares once for all phases, outside their timing.
+  mutable std::shared_ptr<void> peer_data{};
 
   /// With `no_fill`, the factors must be those of ILU(0). Others must reduce a residual.
   Trial trial(const SetUp& set_up, bool no_fill) const;

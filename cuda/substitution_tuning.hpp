@@ -1,4 +1,4 @@
-// The tuning constants of substitution and elimination on the device, measured on an H100.
+// The tuning constants of substitution and elimination on the device.
 #pragma once
 
 namespace rowan::detail::cuda::tuning {

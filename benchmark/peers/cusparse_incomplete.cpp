@@ -23,6 +23,8 @@ Csr<double> triangle_of(const Csr<double>& positions, bool upper) {
   const double* values = positions.values().data();
   std::vector<int> kept_offsets{0}, kept_cols;
   std::vector<double> kept_values;
+  kept_cols.reserve(static_cast<std::size_t>(positions.nonzeros()));
+  kept_values.reserve(kept_cols.capacity());
   for (int row = 0, rows = static_cast<int>(positions.rows()); row < rows; ++row) {
     for (int k = offsets[row]; k < offsets[row + 1]; ++k) {
       if (upper ? cols[k] < row : cols[k] > row) continue;
@@ -59,18 +61,24 @@ struct Excerpts {
   Excerpt upper;
 };
 
-/// The work of cutting out triangles is not charged to cuSPARSE.
-Excerpts excerpts_for(const IncompleteTask& task, bool triangles) {
+Excerpts triangles_of(const IncompleteTask& task, const Excerpt& whole) {
   const Executor& exec = task.a.executor();
-  const Excerpt whole{task.a.row_offsets(), task.a.col_indices()};
-  if (!triangles) return {whole, whole, whole};
   const Csr<double> positions = numbered(task.host_a);
   const Csr<double> lower = triangle_of(positions, false);
   const Excerpt l = excerpt_of(lower, exec);
   if (task.factorization == Factorization::ilu) {
     return {whole, l, excerpt_of(triangle_of(positions, true), exec)};
   }
-  return {l, {l.offsets, l.cols}, excerpt_of(transpose(numbered(lower)), exec)};
+  const Csr<double> mirrored = transpose(numbered(lower).to(exec)).to(task.host_a.executor());
+  return {l, {l.offsets, l.cols}, excerpt_of(mirrored, exec)};
+}
+
+/// The work of cutting out triangles is not charged to cuSPARSE.
+Excerpts excerpts_for(const IncompleteTask& task, bool triangles) {
+  const Excerpt whole{task.a.row_offsets(), task.a.col_indices()};
+  if (!triangles) return {whole, whole, whole};
+  if (!task.peer_data) task.peer_data = std::make_shared<Excerpts>(triangles_of(task, whole));
+  return *static_cast<const Excerpts*>(task.peer_data.get());
 }
 
 using DenseVector = std::shared_ptr<cusparseDnVecDescr>;
@@ -252,24 +260,22 @@ class CusparsePreconditioner final : public Preconditioner {
 }  // namespace
 
 Variants<IncompleteTask> incomplete_variants(const Handle& handle) {
-  Variants<IncompleteTask> variants;
-  for (const bool triangles : {false, true}) {
-    for (const bool levels : {true, false}) {
-      const auto prepare = [=](const IncompleteTask& task) {
-        if (!levels && task.phase == Phase::apply) throw Skip("the policy does not affect SpSV");
-        const auto policy =
-            levels ? CUSPARSE_SOLVE_POLICY_USE_LEVEL : CUSPARSE_SOLVE_POLICY_NO_LEVEL;
-        return task.trial(
-            [=, &task, parts = excerpts_for(task, triangles)] {
-              return std::make_shared<CusparsePreconditioner>(handle, task, parts, policy);
-            },
-            true);
-      };
-      variants.push_back(
-          {std::string(triangles ? "triangles" : "whole") + (levels ? " levels" : ""), prepare});
-    }
-  }
-  return variants;
+  const auto variant = [&](const char* name, bool triangles, cusparseSolvePolicy_t policy) {
+    const auto prepare = [=](const IncompleteTask& task) {
+      if (policy == CUSPARSE_SOLVE_POLICY_NO_LEVEL && task.phase == Phase::apply) {
+        throw Skip("the policy does not affect SpSV");
+      }
+      return task.trial(
+          [=, &task, parts = excerpts_for(task, triangles)] {
+            return std::make_shared<CusparsePreconditioner>(handle, task, parts, policy);
+          },
+          true);
+    };
+    return Variant<IncompleteTask>{name, prepare};
+  };
+  return {variant("levels", false, CUSPARSE_SOLVE_POLICY_USE_LEVEL),
+          variant("no levels", false, CUSPARSE_SOLVE_POLICY_NO_LEVEL),
+          variant("triangles", true, CUSPARSE_SOLVE_POLICY_USE_LEVEL)};
 }
 
 }  // namespace rowan::bench::nvidia

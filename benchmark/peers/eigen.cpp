@@ -82,6 +82,9 @@ Variant<IncompleteTask> incomplete(const char* name, Factorization task_kind,
                                    EigenIncomplete method) {
   return {name, [=](const IncompleteTask& task) {
             if (task.factorization != task_kind) throw Skip("Eigen has no such factorization");
+            if (method == EigenIncomplete::cholesky_with_amd && task.a.nonzeros() > 1'000'000) {
+              throw Skip("on large meshes, AMD slows every phase down");
+            }
             return task.trial(
                 [=, &task] { return std::make_shared<EigenPreconditioner>(task.a, method); },
                 false);
