@@ -30,6 +30,10 @@ rowan_add_example(mixed-precision-refinement)
 rowan_add_example(simple-solver)
 rowan_add_example(wrap-user-arrays)
 
+if(ROWAN_HAVE_JSON)
+  rowan_add_example(solver-from-json)
+endif()
+
 rowan_add_example(mixed-spmv 16)
 rowan_run_example(mixed-spmv overflow reference "${CMAKE_CURRENT_SOURCE_DIR}/data/wide-range.mtx")
 set_tests_properties(example.mixed-spmv.overflow PROPERTIES FAIL_REGULAR_EXPRESSION WRONG

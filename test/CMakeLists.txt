@@ -72,6 +72,14 @@ rowan_add_layer(solver
   solver/stopping.cpp
   solver/time_stepping.cpp
 )
+rowan_add_layer(choice
+  choice/auto.cpp
+  choice/config.cpp
+  choice/wrappers.cpp
+)
+if(ROWAN_HAVE_JSON)
+  target_compile_definitions(rowan-test-choice PRIVATE ROWAN_TEST_JSON)
+endif()
 # A DLL keeps its own operator new, so there the count would prove nothing.
 if(NOT (WIN32 AND BUILD_SHARED_LIBS))
   rowan_add_layer(heap solver/heap.cpp)

@@ -145,6 +145,21 @@ TEST_F(PublicMatrices, Nos7IsReportedWithItsTrueResidual) {
   });
 }
 
+TEST_F(PublicMatrices, NoOptionsAreNeededWhereADirectSolverSucceeds) {
+  int solved = 0;
+  for (const Record& record : records()) {
+    const std::string& direct = record.at("direct_residual");
+    if (direct == "-" || std::stod(direct) > 1e-8) continue;
+    SCOPED_TRACE(record.at("name"));
+    // The command's default is the last executor.
+    const Outcome outcome = solve(executors().back(), record, {});
+    ASSERT_EQ(outcome.status, 0) << outcome.out << outcome.err;
+    EXPECT_LE(Residual(record.at("file")).of(array("x.mtx")), tolerance);
+    ++solved;
+  }
+  EXPECT_GT(solved, 0);
+}
+
 TEST_F(PublicMatrices, NoneIsFalselyConverged) {
   int converged = 0;
   for (const Record& record : records()) {

@@ -45,7 +45,7 @@ class Solve : public CommandTest {
 };
 
 TEST_F(Solve, UsesTheNamedMethod) {
-  for (const std::string solver : {"cg", "bicgstab", "gmres"}) {
+  for (const std::string solver : {"cg", "bicgstab", "gmres", "fgmres", "minres", "idr"}) {
     for (const std::string preconditioner : {"none", "jacobi"}) {
       EXPECT_EQ(expect_solution(tridiagonal, "array real general\n3 1\n0\n0\n4\n", {1, 2, 3},
                                 {"--solver", solver, "--preconditioner", preconditioner}),
@@ -61,12 +61,12 @@ TEST_F(Solve, ChoosesByTheValuesAndNotByTheBanner) {
   EXPECT_EQ(choice("real", "2\n1\n1\n3\n"), "cg jacobi");
   EXPECT_EQ(choice("real", "-2\n1\n1\n-3\n"), "cg jacobi");
   EXPECT_EQ(choice("real", "2\n1\n1.0000000000000002\n3\n"), "cg jacobi");
-  EXPECT_EQ(choice("real", "2\n1\n1\n-3\n"), "gmres jacobi");
-  EXPECT_EQ(choice("real", "4\n-1\n0\n4\n"), "gmres jacobi");
-  EXPECT_EQ(choice("real", "0\n1\n1\n3\n"), "gmres none");
-  EXPECT_EQ(choice("real", "1e-320\n1\n2\n3\n"), "gmres none");
+  EXPECT_EQ(choice("real", "2\n1\n1\n-3\n"), "lu none");
+  EXPECT_TRUE(choice("real", "4\n-1\n0\n4\n").starts_with("bicgstab"));
+  EXPECT_EQ(choice("real", "0\n1\n1\n3\n"), "lu none");
+  EXPECT_EQ(choice("real", "1e-320\n1\n2\n3\n"), "lu none");
   EXPECT_EQ(choice("complex", "2 0\n0 1\n0 -1\n3 0\n"), "cg jacobi");
-  EXPECT_EQ(choice("complex", "2 0\n0 1\n0 1\n3 0\n"), "gmres jacobi");
+  EXPECT_TRUE(choice("complex", "2 0\n0 1\n0 1\n3 0\n").starts_with("bicgstab"));
 }
 
 TEST_F(Solve, WritesTheBinaryFormatIfTheNameAsksForIt) {
@@ -79,25 +79,79 @@ TEST_F(Solve, WritesTheBinaryFormatIfTheNameAsksForIt) {
 
 TEST_F(Solve, SaysThatItChoseThePreconditionerOfANamedSolver) {
   const Outcome outcome = command({"solve", matrix("a.mtx", tridiagonal), "--solver", "cg"});
-  EXPECT_TRUE(contains(outcome.out, "cg\n"));
-  EXPECT_TRUE(contains(outcome.out, "jacobi (auto"));
+  EXPECT_TRUE(contains(outcome.out, "jacobi, since the diagonal has no zeros"));
+  EXPECT_TRUE(contains(outcome.out, "preconditioner: jacobi"));
   EXPECT_TRUE(contains(outcome.out, "converged in 2 iterations"));
 }
 
-TEST_F(Solve, GoesOnWithGmresWhereCgFindsTheMatrixIndefinite) {
+TEST_F(Solve, GoesOnWhereCgFindsTheMatrixIndefinite) {
   const std::string a = "array real general\n2 2\n1\n2\n2\n1\n";
   const std::string b = "array real general\n2 2\n3\n3\n3\n0\n";
-  EXPECT_EQ(expect_solution(a, b, {1, 1, -1, 2}), "gmres jacobi");
-  const Outcome automatic = solve(reference(), a, b);
-  EXPECT_EQ(automatic.text("attempts/0/solver"), "cg");
-  EXPECT_EQ(automatic.text("attempts/0/status"), "indefinite");
-  EXPECT_GT(automatic.number("iterations"), automatic.number("attempts/1/iterations"));
-  EXPECT_EQ(solve(reference(), a, b, {"--max-iterations", "2"}).number("iterations"), 2);
+  EXPECT_EQ(expect_solution(a, b, {1, 1, -1, 2}), "lu none");
+  EXPECT_TRUE(contains(solve(reference(), a, b).out, "cg with jacobi: indefinite"));
+  EXPECT_EQ(expect_solution(a, b, {1, 1, -1, 2}, {"--preconditioner", "jacobi"}), "gmres jacobi");
+  EXPECT_EQ(expect_solution(a, b, {1, 1, -1, 2}, {"--solver", "direct"}), "direct none");
 
   const Outcome named = solve(reference(), a, b, {"--solver", "cg"});
   EXPECT_EQ(named.status, 1);
   EXPECT_EQ(named.text("status"), "indefinite");
   EXPECT_TRUE(contains(named.err, "--solver gmres"));
+}
+
+TEST_F(Solve, FitsARectangularSystem) {
+  on_each_executor([&](const Executor& exec) {
+    const Outcome outcome = solve(exec, "array real general\n3 2\n1\n0\n1\n0\n1\n1\n",
+                                  "array real general\n3 1\n1\n1\n0\n");
+    EXPECT_EQ(outcome.status, 0) << outcome.err;
+    EXPECT_EQ(outcome.text("status"), "least_squares");
+    expect_array("x.mtx", {1.0 / 3, 1.0 / 3});
+  });
+}
+
+TEST_F(Solve, SavesItsChoiceForAnotherRun) {
+  const Outcome first = solve(reference(), tridiagonal, "", {"--save-config", path("c.json")});
+  EXPECT_EQ(first.text("configuration/preconditioner/type"), "jacobi");
+  EXPECT_EQ(expect_solution(tridiagonal, "", {1, 1, 1}, {"--config", path("c.json")}), "cg jacobi");
+  const Outcome changed = solve(reference(), tridiagonal, "",
+                                {"--config", path("c.json"), "--option", "preconditioner=ic",
+                                 "--option", "preconditioner.level=2", "--rtol", "1e-3"});
+  EXPECT_EQ(changed.number("configuration/preconditioner/level"), 2);
+  EXPECT_EQ(changed.number("configuration/stop/rtol"), 1e-3);
+  EXPECT_EQ(changed.number("iterations"), 1);
+}
+
+TEST_F(Solve, RefusesAMisspeltOption) {
+  const auto with = [&](const std::vector<std::string>& args) {
+    return solve(reference(), tridiagonal, "", args);
+  };
+  EXPECT_TRUE(refused(with({"--solver", "gmres", "--option", "restrat=5"}), {"\"restart\""}));
+  EXPECT_TRUE(refused(with({"--option", "restart"}), {"KEY=VALUE"}));
+  EXPECT_TRUE(refused(with({"--solver", "lu", "--preconditioner", "ilu"}), {"--preconditioner"}));
+  std::ofstream(path("c.json")) << R"({"type": "cg", "preconditioner": "jakobi"})";
+  EXPECT_TRUE(refused(with({"--config", path("c.json")}), {"c.json", "\"jacobi\""}));
+  EXPECT_TRUE(refused(command({"methods", "gmers"}), {"\"gmres\""}));
+  EXPECT_TRUE(contains(command({"methods"}).out, "drop_tolerance"));
+  EXPECT_EQ(command({"methods", "gmres"}).number("restart"), 30);
+}
+
+TEST_F(Solve, ShowsItsResidualsAndKernels) {
+  on_each_executor([&](const Executor& exec) {
+    const Outcome outcome = solve(exec, tridiagonal, "array real general\n3 1\n0\n0\n4\n",
+                                  {"--history", "--profile", "--plot", path("c.svg")});
+    EXPECT_EQ(outcome.number("history/1/iterations"), 2);
+    EXPECT_NEAR(outcome.number("history/1/relative_residual"), 1.0 / 3, 1e-12);
+    EXPECT_GT(outcome.number("profile/0/seconds"), 0);
+    EXPECT_TRUE(contains(contents("c.svg"), "<polyline"));
+    EXPECT_TRUE(contents("c.svg").ends_with("</svg>\n"));
+  });
+}
+
+TEST_F(Solve, InfoDrawsThePattern) {
+  ASSERT_EQ(command({"info", matrix("a&b.mtx", diagonal), "--plot", path("p.svg")}).status, 0);
+  const std::string picture = contents("p.svg");
+  EXPECT_TRUE(contains(picture, "a&#38;b.mtx: 3 x 3"));
+  EXPECT_TRUE(contains(picture, R"(x="270" y="240" width="200" height="200")"));
+  EXPECT_FALSE(contains(picture, R"(x="270" y="40")"));
 }
 
 TEST_F(Solve, TakesSeveralRightHandSidesInEitherLayout) {
@@ -170,7 +224,8 @@ TEST_F(Solve, PointsOutThatTheDefaultRightHandSideIsZero) {
 
 TEST_F(Solve, RefusesBadInputByName) {
   const Executor& exec = reference();
-  EXPECT_TRUE(refused(solve(exec, "coordinate real general\n2 3 0\n", ""), {"2 x 3", "square"}));
+  EXPECT_TRUE(refused(solve(exec, "coordinate real general\n2 3 0\n", "", {"--solver", "cg"}),
+                      {"2 x 3", "square", "lsmr"}));
   EXPECT_TRUE(
       refused(solve(exec, diagonal, "array real general\n1 3\n1\n1\n1\n"), {"b.mtx", "3 rows"}));
   EXPECT_TRUE(refused(solve(exec, "coordinate real general\n2 2 1\n1 3 1\n", ""), {"a.mtx:3"}));

@@ -22,7 +22,7 @@ TEST(Usage, AMistakeIsNamedWithWhatWouldBeRight) {
   EXPECT_TRUE(refused(command({"info", "a.mtx", "b.mtx"}), {"b.mtx"}));
   EXPECT_TRUE(refused(command({"info", "no-such-file.mtx"}), {"no-such-file.mtx"}));
   EXPECT_TRUE(refused(command({"solve", "a.mtx", "--tol", "1"}), {"--tol"}));
-  EXPECT_TRUE(refused(command({"solve", "a.mtx", "--solver", "lu"}), {"'lu'", "bicgstab"}));
+  EXPECT_TRUE(refused(command({"solve", "a.mtx", "--solver", "qr"}), {"'qr'", "bicgstab"}));
   EXPECT_TRUE(refused(command({"solve", "a.mtx", "--executor", "gpu"}), {"'gpu'", "cuda"}));
   EXPECT_TRUE(refused(command({"generate", "heat", "3", "a.mtx"}), {"'heat'", "poisson2d"}));
 }
