@@ -1,6 +1,7 @@
 # Everything but main(), so that the tests can enter contenders of their own.
 add_library(rowan_bench_parts STATIC
   cholesky.cpp
+  auto.cpp
   commands.cpp
   expected.cpp
   formats.cpp
@@ -30,6 +31,7 @@ add_library(rowan_bench_parts STATIC
   textbook.cpp
   track.cpp)
 rowan_configure_target(rowan_bench_parts)
+rowan_unite(rowan_bench_parts "peers/")
 target_link_libraries(rowan_bench_parts PUBLIC rowan::rowan PRIVATE nlohmann_json::nlohmann_json)
 set_property(SOURCE track.cpp PROPERTY COMPILE_DEFINITIONS "ROWAN_VERSION=\"${PROJECT_VERSION}\"")
 
@@ -38,7 +40,7 @@ target_link_libraries(rowan_bench PRIVATE rowan_bench_parts CLI11::CLI11)
 
 # These have no loop over a matrix, and optimising them would take longer than all the rest.
 set_source_files_properties(
-  commands.cpp formats.cpp io.cpp machine.cpp main.cpp peers/absent.cpp problems.cpp report_json.cpp
+  auto.cpp commands.cpp formats.cpp io.cpp machine.cpp main.cpp peers/absent.cpp problems.cpp report_json.cpp
   report_table.cpp results.cpp solve.cpp solve_parts.cpp spgemm.cpp spmm.cpp spmv.cpp
   PROPERTIES COMPILE_OPTIONS "$<IF:$<BOOL:${MSVC}>,/Od,-O0>")
 set_property(SOURCE lu.cpp PROPERTY COMPILE_OPTIONS "$<IF:$<BOOL:${MSVC}>,/Od,-O0>")

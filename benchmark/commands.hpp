@@ -22,6 +22,7 @@ Suite formats_suite(const Machine& machine, const Contenders<ProductTask>& guest
 Suite spgemm_suite(const Machine& machine, const Contenders<SpgemmTask>& guests = {});
 Suite gemm_suite(const Machine& machine, const Contenders<GemmTask>& guests = {});
 Suite solve_suite(const Machine& machine, const Contenders<SolveTask>& guests = {});
+Suite auto_suite(const Machine& machine);
 Suite io_suite(const Machine& machine, const Contenders<FileTask>& guests = {});
 
 struct Part {

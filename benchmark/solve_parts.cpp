@@ -21,6 +21,7 @@ Suite lu_suite(const Machine& machine);
 
 std::vector<Part> solve_parts() {
   return {
+      {"auto", auto_suite},
       {"iteration", [](const Machine& machine) { return solve_suite(machine); }},
       {"incomplete", incomplete_suite},
       {"cholesky", cholesky_suite},
