@@ -32,7 +32,7 @@ double quantile(const std::vector<double>& sorted, double share) {
                    sorted[static_cast<std::size_t>(std::ceil(position))], position - below);
 }
 
-Timing summarise(std::vector<double> seconds) {
+Timing timing_of(std::vector<double> seconds) {
   std::sort(seconds.begin(), seconds.end());
   const double median = quantile(seconds, 0.5);
   return {.median = median,
@@ -76,7 +76,7 @@ std::vector<Timing> measure(const Clock& clock, const std::vector<Launch>& launc
   }
   std::vector<std::vector<double>> samples(launches.size());
   const auto opening = [&](std::size_t k) {
-    return summarise({samples[k].begin(), samples[k].begin() + open_rounds}).median;
+    return timing_of({samples[k].begin(), samples[k].begin() + open_rounds}).median;
   };
   const auto is_out = [&](std::size_t k) {
     for (std::size_t other = 0; other < teams.size(); ++other) {
@@ -96,7 +96,7 @@ std::vector<Timing> measure(const Clock& clock, const std::vector<Launch>& launc
     }
   }
   std::vector<Timing> timings(launches.size());
-  std::transform(samples.begin(), samples.end(), timings.begin(), summarise);
+  std::transform(samples.begin(), samples.end(), timings.begin(), timing_of);
   return timings;
 }
 

@@ -36,7 +36,8 @@ rowan_add_library(cuda SOURCES
 )
 target_link_libraries(rowan_cuda PUBLIC rowan::core PRIVATE CUDA::cudart_static)
 # The products take long enough alone. NVTX includes <windows.h>, with its macros.
-rowan_unite(rowan_cuda "^(bsr|csr|optimize|pattern|sell|spgemm|team)|\\.cpp$")
+# The executor must not see how tables are made.
+rowan_unite(rowan_cuda "^(bsr|csr|executor|optimize|pattern|sell|spgemm|team)|\\.cpp$")
 if(ROWAN_HAVE_CUDA_VENDOR)
   target_sources(rowan_cuda PRIVATE cusparse_spmv.cpp)
   target_link_libraries(rowan_cuda PRIVATE CUDA::cusparse)

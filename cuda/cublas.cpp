@@ -62,6 +62,7 @@ Cublas load() {
                  ROWAN_FIND(cublasDgemm_v2_64, std::get<1>(cublas.gemm)) &&
                  ROWAN_FIND(cublasCgemm_v2_64, std::get<2>(cublas.gemm)) &&
                  ROWAN_FIND(cublasZgemm_v2_64, std::get<3>(cublas.gemm));
+#undef ROWAN_FIND
   return cublas;
 }
 
@@ -166,5 +167,6 @@ bool multiply_by_cublas(Context& context, const blas::Gemm<N>& g) {
 #define ROWAN_INSTANTIATE(V) \
   template bool multiply_by_cublas(Context&, const blas::Gemm<Plain<V>>&);
 ROWAN_FOR_EACH_VALUE(ROWAN_INSTANTIATE)
+#undef ROWAN_INSTANTIATE
 
 }  // namespace rowan::detail::cuda

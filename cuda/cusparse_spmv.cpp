@@ -132,5 +132,6 @@ bool multiply_by_cusparse(Context& context, CusparseSpmv& state, const csr::Spmv
   template bool multiply_by_cusparse(Context&, CusparseSpmv&, \
                                      const csr::Spmv<Plain<V>, Plain<V>, I>&);
 ROWAN_FOR_EACH_VALUE_AND_INDEX(ROWAN_INSTANTIATE)
+#undef ROWAN_INSTANTIATE
 
 }  // namespace rowan::detail::cuda

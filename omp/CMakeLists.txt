@@ -50,7 +50,8 @@ rowan_optimize_less(rowan_omp 2 "^(convert|coo|hybrid|slices|structure|survey)")
 # A row waits for the one before, so these do not either.
 rowan_optimize_less(rowan_omp 2 "^(incomplete|row_schedule|substitution)")
 # What a compiler inlines into the products should not depend on their neighbours.
-rowan_unite(rowan_omp "^(band|blas|bsr|bundles|csr|gemm|jagged|optimize|pattern|sell|spgemm|tiles)")
+# The executor must not see how tables are made.
+rowan_unite(rowan_omp "^(band|blas|bsr|bundles|csr|executor|gemm|jagged|optimize|pattern|sell|spgemm|tiles)")
 rowan_optimize_less(rowan_omp 2 "^lu\\.")
 # These are bound by memory, and too many to be worth their vectorising.
 rowan_optimize_less(rowan_omp 2 "^drivers")

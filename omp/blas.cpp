@@ -119,5 +119,6 @@ bool multiply_by_blas(int threads, const blas::Gemm<N>& g) {
 
 #define ROWAN_INSTANTIATE(V) template bool multiply_by_blas(int, const blas::Gemm<Plain<V>>&);
 ROWAN_FOR_EACH_VALUE(ROWAN_INSTANTIATE)
+#undef ROWAN_INSTANTIATE
 
 }  // namespace rowan::detail::omp

@@ -89,6 +89,7 @@ void multiply_in_task(const blas::Gemm<N>& g) {
 
 #define ROWAN_INSTANTIATE_IN_TASK(V) template void multiply_in_task(const blas::Gemm<Plain<V>>&);
 ROWAN_FOR_EACH_VALUE(ROWAN_INSTANTIATE_IN_TASK)
+#undef ROWAN_INSTANTIATE_IN_TASK
 
 template <class N>
 void run(Context& context, const blas::Gemm<N>& g) {

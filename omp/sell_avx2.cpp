@@ -112,6 +112,7 @@ AddTile<S, N, std::int32_t> group_kernel(int room) {
 
 #define ROWAN_INSTANTIATE_GROUP(S, N) template AddTile<S, N, std::int32_t> group_kernel<S, N>(int);
 ROWAN_FOR_EACH_REAL_TILE(ROWAN_INSTANTIATE_GROUP)
+#undef ROWAN_INSTANTIATE_GROUP
 
 }  // namespace rowan::detail::omp::avx2
 

@@ -31,6 +31,6 @@ rowan_add_library(reference SOURCES
   survey.cpp
 )
 rowan_optimize_less(rowan_reference 1 ".")
-# The link check plants a fault in this one.
-rowan_unite(rowan_reference "^jacobi\\.")
+# The link check plants a fault in jacobi.cpp, and the executor must not see how tables are made.
+rowan_unite(rowan_reference "^(executor|jacobi)\\.")
 target_link_libraries(rowan_reference PUBLIC rowan::core)

@@ -119,9 +119,11 @@ detail::IfValue<V, void> AddPlan<I>::add(detail::As<V> alpha, const Csr<V, I>& a
   template void AddPlan<I>::add<V>(detail::As<V>, const Csr<V, I>&, detail::As<V>,                \
                                    const Csr<V, I>&, const Csr<V, I>&) const;
 ROWAN_FOR_EACH_VALUE_AND_INDEX(ROWAN_INSTANTIATE)
+#undef ROWAN_INSTANTIATE
 
 #define ROWAN_INSTANTIATE_PLAN(S, I) \
   template AddPlan<I>::AddPlan(const Csr<S, I>&, const Csr<S, I>&);
 ROWAN_FOR_EACH_STORAGE_AND_INDEX(ROWAN_INSTANTIATE_PLAN)
+#undef ROWAN_INSTANTIATE_PLAN
 
 }  // namespace rowan

@@ -73,6 +73,7 @@ std::shared_ptr<Operator<V>> adjoint_of(const Csr<S, I>& a) {
   template std::shared_ptr<Operator<V>> adjoint_of<V, S, I>(const Csr<S, I>&);
 #define ROWAN_INSTANTIATE(V, I) ROWAN_ADJOINT(V, V, I)
 ROWAN_FOR_EACH_VALUE_AND_INDEX(ROWAN_INSTANTIATE)
+#undef ROWAN_INSTANTIATE
 ROWAN_ADJOINT(float, half, std::int32_t)
 ROWAN_ADJOINT(double, half, std::int32_t)
 ROWAN_ADJOINT(float, bfloat16, std::int32_t)
@@ -81,5 +82,6 @@ ROWAN_ADJOINT(double, float, std::int32_t)
 ROWAN_ADJOINT(std::complex<float>, float, std::int32_t)
 ROWAN_ADJOINT(std::complex<double>, double, std::int32_t)
 ROWAN_ADJOINT(std::complex<double>, std::complex<float>, std::int32_t)
+#undef ROWAN_ADJOINT
 
 }  // namespace rowan::detail

@@ -120,5 +120,6 @@ template class Assembly<std::int64_t>;
   template Csr<V, I> Assembly<I>::assemble<V>(const Array<const V>&) const; \
   template void Assembly<I>::assemble<V>(const Array<const V>&, const Csr<V, I>&) const;
 ROWAN_FOR_EACH_VALUE_AND_INDEX(ROWAN_INSTANTIATE)
+#undef ROWAN_INSTANTIATE
 
 }  // namespace rowan

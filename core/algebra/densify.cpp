@@ -61,5 +61,6 @@ Csr<V, I> to_csr(const Dense<const V>& x) {
   template Dense<V> to_dense<V, I>(const Csr<V, I>&); \
   template Csr<V, I> to_csr<I, V>(const Dense<const V>&);
 ROWAN_FOR_EACH_VALUE_AND_INDEX(ROWAN_INSTANTIATE)
+#undef ROWAN_INSTANTIATE
 
 }  // namespace rowan

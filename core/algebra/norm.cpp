@@ -54,5 +54,6 @@ detail::IfValue<V, Real<V>> norm(const Csr<V, I>& a, Norm kind) {
 
 #define ROWAN_INSTANTIATE(V, I) template Real<V> norm<V, I>(const Csr<V, I>&, Norm);
 ROWAN_FOR_EACH_VALUE_AND_INDEX(ROWAN_INSTANTIATE)
+#undef ROWAN_INSTANTIATE
 
 }  // namespace rowan

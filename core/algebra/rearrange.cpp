@@ -90,5 +90,6 @@ Rearranged<I> select_marked(const SparsePattern<I>& a, const Array<I>& marks) {
   template Rearranged<I> select_marked<I>(const SparsePattern<I>&, const Array<I>&);
 ROWAN_INSTANTIATE(std::int32_t)
 ROWAN_INSTANTIATE(std::int64_t)
+#undef ROWAN_INSTANTIATE
 
 }  // namespace rowan::detail

@@ -73,5 +73,6 @@ void KeptPattern<I>::check(std::string_view operation, std::string_view name,
   template class KeptPattern<I>;
 ROWAN_INSTANTIATE(std::int32_t)
 ROWAN_INSTANTIATE(std::int64_t)
+#undef ROWAN_INSTANTIATE
 
 }  // namespace rowan::detail

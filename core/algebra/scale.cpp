@@ -60,5 +60,6 @@ void scale_columns(const Dense<const V>& d, const Csr<V, I>& a) {
   template void scale_rows<V, I>(const Dense<const V>&, const Csr<V, I>&); \
   template void scale_columns<V, I>(const Dense<const V>&, const Csr<V, I>&);
 ROWAN_FOR_EACH_VALUE_AND_INDEX(ROWAN_INSTANTIATE)
+#undef ROWAN_INSTANTIATE
 
 }  // namespace rowan

@@ -155,5 +155,6 @@ detail::IfValue<V, Csr<V, I>> drop_zeros(const Csr<V, I>& a, Real<V> threshold) 
                                      const Array<const I>&);                         \
   template Csr<V, I> drop_zeros<V, I>(const Csr<V, I>&, Real<V>);
 ROWAN_FOR_EACH_VALUE_AND_INDEX(ROWAN_INSTANTIATE)
+#undef ROWAN_INSTANTIATE
 
 }  // namespace rowan

@@ -83,8 +83,8 @@ void write_values(std::string_view operation, const Product<I>& product, const C
 }
 
 template <class V, class I>
-Csr<V, I> with_values(std::string_view operation, const Product<I>& product, const Csr<V, I>& a,
-                      const Csr<V, I>& b) {
+Csr<V, I> summed(std::string_view operation, const Product<I>& product, const Csr<V, I>& a,
+                 const Csr<V, I>& b) {
   const SparsePattern<I>& c = product.c;
   const auto values = Array<V>::uninitialized(c.executor(), c.nonzeros());
   // First, since making a matrix waits for the stream.
@@ -126,7 +126,7 @@ IfValue<V, Csr<V, I>> planned_product(const ProductState<I>& plan, const Csr<V, 
   plan.b.check(planned_multiply, "B", b);
   const SparsePattern<I>& c = plan.product.c;
   check_fits_memory(planned_multiply, c.executor(), c.shape, c.nonzeros(), sizeof(I) + sizeof(V));
-  return with_values(planned_multiply, plan.product, a, b);
+  return summed(planned_multiply, plan.product, a, b);
 }
 
 template <class V, class I>
@@ -146,9 +146,9 @@ IfValue<V, void> planned_product_into(const ProductState<I>& plan, const Csr<V, 
 template <class V, class I>
 detail::IfValue<V, Csr<V, I>> multiply(const Csr<V, I>& a, const Csr<V, I>& b) {
   using Pattern = detail::SparsePattern<I>;
-  return detail::with_values(
-      "multiply", detail::find_pattern("multiply", Pattern::of(a), Pattern::of(b), sizeof(V)), a,
-      b);
+  return detail::summed("multiply",
+                        detail::find_pattern("multiply", Pattern::of(a), Pattern::of(b), sizeof(V)),
+                        a, b);
 }
 
 #define ROWAN_INSTANTIATE(V, I)                                                         \
@@ -160,5 +160,6 @@ detail::IfValue<V, Csr<V, I>> multiply(const Csr<V, I>& a, const Csr<V, I>& b) {
   template void detail::planned_product_into<V, I>(                                     \
       const detail::ProductState<I>&, const Csr<V, I>&, const Csr<V, I>&, const Csr<V, I>&);
 ROWAN_FOR_EACH_VALUE_AND_INDEX(ROWAN_INSTANTIATE)
+#undef ROWAN_INSTANTIATE
 
 }  // namespace rowan

@@ -43,5 +43,6 @@ Union<I> unite(std::string_view operation, const SparsePattern<I>& a, const Spar
   template Union<I> unite<I>(std::string_view, const SparsePattern<I>&, const SparsePattern<I>&);
 ROWAN_INSTANTIATE(std::int32_t)
 ROWAN_INSTANTIATE(std::int64_t)
+#undef ROWAN_INSTANTIATE
 
 }  // namespace rowan::detail

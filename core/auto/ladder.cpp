@@ -100,8 +100,7 @@ std::vector<Rung> with_entries(const Survey& a) {
   add_direct(rungs, a, Kind::direct, "the iterations did not get there");
   rungs.push_back({Gmres{.preconditioner = Lu{.pivot_threshold = 1}}, Kind::after_direct,
                    "it makes up for inexact factors", budget});
-  if (a.has_adjoint)
-    rungs.push_back({Lsmr{}, Kind::least_squares, "A may be singular", 4 * budget});
+  if (a.has_adjoint) rungs.push_back({Lsmr{}, Kind::least_squares, "A may be singular"});
   const char* const no_room = "nothing stronger could be set up";
   if (definite) rungs.push_back({Cg{.preconditioner = Ic{}}, Kind::last, no_room, {}, true});
   rungs.push_back({Idr{.preconditioner = diagonal_if_any(a)}, Kind::last, no_room});

@@ -62,5 +62,6 @@ Survey survey_of(const System<V>& system) {
 
 #define ROWAN_INSTANTIATE(V) template Survey survey_of<V>(const System<V>&);
 ROWAN_FOR_EACH_VALUE(ROWAN_INSTANTIATE)
+#undef ROWAN_INSTANTIATE
 
 }  // namespace rowan::detail

@@ -50,5 +50,6 @@ Executor replace_kernel(const Executor& exec,
   template Executor replace_kernel<V, I>(const Executor&, \
                                          std::function<void(const kernel::CsrSpmv<V, I>&)>);
 ROWAN_FOR_EACH_VALUE_AND_INDEX(ROWAN_INSTANTIATE)
+#undef ROWAN_INSTANTIATE
 
 }  // namespace rowan::detail

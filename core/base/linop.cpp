@@ -121,5 +121,6 @@ void LinOp<V>::reveal(const std::type_info& type, void* optional) const {
   template class detail::Operator<V>; \
   template class LinOp<V>;
 ROWAN_FOR_EACH_VALUE(ROWAN_INSTANTIATE)
+#undef ROWAN_INSTANTIATE
 
 }  // namespace rowan

@@ -45,6 +45,7 @@ void sort_pairs(const Array<K>& keys, const Array<I>& values, Size key_limit) {
   template void sort_pairs<std::int64_t, I>(const Array<std::int64_t>&, const Array<I>&, Size);
 ROWAN_INSTANTIATE(std::int32_t)
 ROWAN_INSTANTIATE(std::int64_t)
+#undef ROWAN_INSTANTIATE
 template void sort_pairs(const Array<std::int32_t>&, const Array<std::int32_t>&, Size);
 
 }  // namespace rowan::detail

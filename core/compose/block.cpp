@@ -162,5 +162,6 @@ LinOp<V> block_diagonal(const std::vector<LinOp<V>>& blocks) {
   template LinOp<V> block_operator<V>(const std::vector<std::vector<std::optional<LinOp<V>>>>&); \
   template LinOp<V> block_diagonal<V>(const std::vector<LinOp<V>>&);
 ROWAN_FOR_EACH_VALUE(ROWAN_INSTANTIATE)
+#undef ROWAN_INSTANTIATE
 
 }  // namespace rowan

@@ -195,5 +195,6 @@ LinOp<V> lazy_multiple(std::complex<double> alpha, const LinOp<V>& a) {
   template LinOp<V> lazy_product<V>(const LinOp<V>&, const LinOp<V>&);   \
   template LinOp<V> lazy_multiple<V>(std::complex<double>, const LinOp<V>&);
 ROWAN_FOR_EACH_VALUE(ROWAN_INSTANTIATE)
+#undef ROWAN_INSTANTIATE
 
 }  // namespace rowan::detail

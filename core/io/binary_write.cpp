@@ -17,7 +17,7 @@ namespace rowan::detail::binary {
 namespace {
 
 // Large enough to compress well on its own.
-constexpr std::size_t piece_bytes = std::size_t{1} << 19;
+constexpr std::size_t written_piece_bytes = std::size_t{1} << 19;
 
 class PieceWriter : public PipelineWorker {
  public:
@@ -68,8 +68,8 @@ void write_file(const std::string& path, Header header,
     static constexpr std::array<char, alignment> zeros{};
     std::vector<std::string_view> pieces{bytes_of(&header, 1)};
     for (const std::string_view array : arrays) {
-      for (std::size_t k = 0; k < array.size(); k += piece_bytes) {
-        pieces.push_back(array.substr(k, piece_bytes));
+      for (std::size_t k = 0; k < array.size(); k += written_piece_bytes) {
+        pieces.push_back(array.substr(k, written_piece_bytes));
       }
       if (const Size count = padding_after(std::ssize(array)); count > 0) {
         pieces.push_back(bytes_of(zeros.data(), count));

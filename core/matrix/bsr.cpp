@@ -261,5 +261,6 @@ Bsr<V, I> Bsr<V, I>::on(const Executor& exec) const {
 
 #define ROWAN_INSTANTIATE(V, I) template class Bsr<V, I>;
 ROWAN_FOR_EACH_VALUE_AND_INDEX(ROWAN_INSTANTIATE)
+#undef ROWAN_INSTANTIATE
 
 }  // namespace rowan

@@ -87,11 +87,15 @@ IfValue<V, Csr<V, typename OtherIndex<I>::Type>> cast_indices(const Csr<V, I>& a
   ROWAN_CAST(std::complex<double>, S, std::int32_t)
 ROWAN_CAST_AMONG_VALUES(std::int32_t)
 ROWAN_CAST_AMONG_VALUES(std::int64_t)
+#undef ROWAN_CAST_AMONG_VALUES
 ROWAN_CAST_WITH_SHORT(half, bfloat16)
 ROWAN_CAST_WITH_SHORT(bfloat16, half)
+#undef ROWAN_CAST_WITH_SHORT
+#undef ROWAN_CAST
 
 #define ROWAN_INSTANTIATE(V, I) \
   template Csr<V, OtherIndex<I>::Type> cast_indices<V, I>(const Csr<V, I>&);
 ROWAN_FOR_EACH_VALUE_AND_INDEX(ROWAN_INSTANTIATE)
+#undef ROWAN_INSTANTIATE
 
 }  // namespace rowan::detail

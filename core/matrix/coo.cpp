@@ -233,5 +233,6 @@ Coo<V, I> Coo<V, I>::on(const Executor& exec) const {
   template class Coo<V, I>;     \
   template Coo<V, I> detail::make_coo<V, I>(Size, Size, Array<const I>, Array<const I>, Array<V>);
 ROWAN_FOR_EACH_VALUE_AND_INDEX(ROWAN_INSTANTIATE)
+#undef ROWAN_INSTANTIATE
 
 }  // namespace rowan

@@ -193,5 +193,6 @@ Csr<S, I> Csr<S, I>::with_strategy(SpmvStrategy strategy) const {
   template Csr<S, I> detail::make_csr<S, I>(const Executor&, Size, Size, Array<const I>,           \
                                             Array<const I>, Array<S>);
 ROWAN_FOR_EACH_STORAGE_AND_INDEX(ROWAN_INSTANTIATE)
+#undef ROWAN_INSTANTIATE
 
 }  // namespace rowan

@@ -195,5 +195,6 @@ Real<V> norm(const Dense<const V>& x) {
   template V dot<V>(const Dense<const V>&, const Dense<const V>&);                              \
   template Real<V> norm<V>(const Dense<const V>&);
 ROWAN_FOR_EACH_VALUE(ROWAN_INSTANTIATE)
+#undef ROWAN_INSTANTIATE
 
 }  // namespace rowan

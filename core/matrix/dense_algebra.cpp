@@ -140,5 +140,6 @@ std::vector<Real<V>> column_norms(const Dense<const V>& x) {
   template std::vector<V> column_dots<V>(const Dense<const V>&, const Dense<const V>&); \
   template std::vector<Real<V>> column_norms<V>(const Dense<const V>&);
 ROWAN_FOR_EACH_VALUE(ROWAN_INSTANTIATE)
+#undef ROWAN_INSTANTIATE
 
 }  // namespace rowan

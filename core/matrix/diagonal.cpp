@@ -151,6 +151,7 @@ Csr<V, I> identity_to_csr(const Identity<V>& identity) {
   template Identity<V> identity_from_csr<V, I>(const Csr<V, I>&); \
   template Csr<V, I> identity_to_csr<V, I>(const Identity<V>&);
 ROWAN_FOR_EACH_VALUE_AND_INDEX(ROWAN_INSTANTIATE_CONVERSIONS)
+#undef ROWAN_INSTANTIATE_CONVERSIONS
 
 }  // namespace detail
 
@@ -198,5 +199,6 @@ Identity<V>::Identity(const Executor& exec, Size size)
   template class Diagonal<V>; \
   template class Identity<V>;
 ROWAN_FOR_EACH_VALUE(ROWAN_INSTANTIATE)
+#undef ROWAN_INSTANTIATE
 
 }  // namespace rowan

@@ -123,5 +123,6 @@ Ell<S, I> Ell<S, I>::on(const Executor& exec) const {
   template class Ell<S, I>;     \
   template Ell<S, I> detail::make_ell(const Csr<S, I>&, Size, Size, const detail::PaddingRequest&);
 ROWAN_FOR_EACH_STORAGE_AND_INDEX(ROWAN_INSTANTIATE)
+#undef ROWAN_INSTANTIATE
 
 }  // namespace rowan

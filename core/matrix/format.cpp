@@ -18,6 +18,7 @@ LinOp<V> AnyMatrix::as_operator() const {
 
 #define ROWAN_INSTANTIATE(V) template LinOp<V> AnyMatrix::as_operator<V>() const;
 ROWAN_FOR_EACH_VALUE(ROWAN_INSTANTIATE)
+#undef ROWAN_INSTANTIATE
 
 void check_shares_memory(std::string_view format, const AnyMatrix& a, const Executor& exec) {
   if (exec.shares_memory_with(a.executor())) return;

@@ -278,5 +278,6 @@ std::string gemm_library(const Executor& exec) {
                         const DenseView<const detail::As<V>>&, detail::As<V>, const DenseView<V>&, \
                         const GemmOptions&);
 ROWAN_FOR_EACH_VALUE(ROWAN_INSTANTIATE)
+#undef ROWAN_INSTANTIATE
 
 }  // namespace rowan

@@ -164,5 +164,6 @@ Hybrid<V, I> Hybrid<V, I>::on(const Executor& exec) const {
 
 #define ROWAN_INSTANTIATE(V, I) template class Hybrid<V, I>;
 ROWAN_FOR_EACH_VALUE_AND_INDEX(ROWAN_INSTANTIATE)
+#undef ROWAN_INSTANTIATE
 
 }  // namespace rowan

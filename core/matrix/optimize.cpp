@@ -218,10 +218,12 @@ detail::IfValue<V, Optimized<V>> optimize(const Csr<V, I>& a) {
   template bool detail::optimizing_may_pay(const LinOp<V>&); \
   template std::optional<Optimized<V>> detail::optimize_if_faster(const LinOp<V>&);
 ROWAN_FOR_EACH_VALUE(ROWAN_INSTANTIATE)
+#undef ROWAN_INSTANTIATE
 
 #define ROWAN_INSTANTIATE_INDEXED(V, I)                   \
   template Optimized<V> optimize<V, I>(const Csr<V, I>&); \
   template void detail::update_optimized<V, I>(const Optimized<V>&, const Csr<V, I>&);
 ROWAN_FOR_EACH_VALUE_AND_INDEX(ROWAN_INSTANTIATE_INDEXED)
+#undef ROWAN_INSTANTIATE_INDEXED
 
 }  // namespace rowan

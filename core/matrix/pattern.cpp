@@ -66,8 +66,10 @@ IfValue<V, Csr<V, I>> pattern_to_csr(const Pattern<I>& a) {
 
 #define ROWAN_INSTANTIATE_FROM(S, I) template Pattern<I> pattern_from_csr<S, I>(const Csr<S, I>&);
 ROWAN_FOR_EACH_STORAGE_AND_INDEX(ROWAN_INSTANTIATE_FROM)
+#undef ROWAN_INSTANTIATE_FROM
 #define ROWAN_INSTANTIATE_TO(V, I) template Csr<V, I> pattern_to_csr<V, I>(const Pattern<I>&);
 ROWAN_FOR_EACH_VALUE_AND_INDEX(ROWAN_INSTANTIATE_TO)
+#undef ROWAN_INSTANTIATE_TO
 
 }  // namespace detail
 

@@ -116,9 +116,11 @@ IfValue<V, Csr<V, I>> permutation_to_csr(const Permutation<I>& p) {
 #define ROWAN_INSTANTIATE_FROM(S, I) \
   template Permutation<I> permutation_from_csr<S, I>(const Csr<S, I>&);
 ROWAN_FOR_EACH_STORAGE_AND_INDEX(ROWAN_INSTANTIATE_FROM)
+#undef ROWAN_INSTANTIATE_FROM
 #define ROWAN_INSTANTIATE_TO(V, I) \
   template Csr<V, I> permutation_to_csr<V, I>(const Permutation<I>&);
 ROWAN_FOR_EACH_VALUE_AND_INDEX(ROWAN_INSTANTIATE_TO)
+#undef ROWAN_INSTANTIATE_TO
 
 }  // namespace detail
 

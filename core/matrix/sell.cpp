@@ -149,5 +149,6 @@ Sell<S, I> Sell<S, I>::on(const Executor& exec) const {
 
 #define ROWAN_INSTANTIATE(S, I) template class Sell<S, I>;
 ROWAN_FOR_EACH_STORAGE_AND_INDEX(ROWAN_INSTANTIATE)
+#undef ROWAN_INSTANTIATE
 
 }  // namespace rowan

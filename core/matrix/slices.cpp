@@ -184,5 +184,6 @@ Slices<I> lay_out_sell(const Executor& exec, const csr::Pattern<I>& a, Size heig
                                   const PaddingRequest&);
 ROWAN_INSTANTIATE(std::int32_t)
 ROWAN_INSTANTIATE(std::int64_t)
+#undef ROWAN_INSTANTIATE
 
 }  // namespace rowan::detail

@@ -11,7 +11,7 @@ namespace rowan::detail::layout {
 namespace {
 
 /// Enough slices to know a share within a few per cent.
-constexpr Size samples = 512;
+constexpr Size sampled_slices = 512;
 
 Size slices_of(const Pattern& a) { return (a.rows + jagged::height - 1) / jagged::height; }
 
@@ -113,7 +113,7 @@ Locality locality_of(const Source& source) {
   // A long row goes through much of x on its own.
   if (4 * entries < 3 * source.a.nonzeros) return Locality::scattered;
   const Size slices = slices_of(source.a);
-  const Size count = (std::min)(slices, samples);
+  const Size count = (std::min)(slices, sampled_slices);
   const jagged::Survey survey = reduce(
       source.exec, count, 1, jagged::Sample{{}, source.a, longest_row(source), slices, count});
   if (4 * survey.local_entries < 3 * survey.entries) return Locality::scattered;

@@ -69,5 +69,6 @@ detail::IfValue<V, Csr<V, I>> convection_diffusion3d(const Executor& exec, Size 
   template Csr<V, I> convection_diffusion3d<V, I>(const Executor&, Size,         \
                                                   const std::array<double, 3>&);
 ROWAN_FOR_EACH_VALUE_AND_INDEX(ROWAN_INSTANTIATE)
+#undef ROWAN_INSTANTIATE
 
 }  // namespace rowan

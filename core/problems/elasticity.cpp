@@ -92,9 +92,11 @@ Dense<V> elasticity3d_coordinates(const Executor& exec, Size points) {
 #define ROWAN_INSTANTIATE(V, I) \
   template Csr<V, I> elasticity3d<V, I>(const Executor&, Size, const ElasticMaterial&);
 ROWAN_FOR_EACH_VALUE_AND_INDEX(ROWAN_INSTANTIATE)
+#undef ROWAN_INSTANTIATE
 
 #define ROWAN_INSTANTIATE_COORDINATES(V) \
   template Dense<V> elasticity3d_coordinates(const Executor&, Size);
 ROWAN_FOR_EACH_VALUE(ROWAN_INSTANTIATE_COORDINATES)
+#undef ROWAN_INSTANTIATE_COORDINATES
 
 }  // namespace rowan

@@ -162,5 +162,6 @@ Csr<V, I> assemble(const Executor& exec, const GridOperator& op) {
 
 #define ROWAN_INSTANTIATE(V, I) template Csr<V, I> assemble(const Executor&, const GridOperator&);
 ROWAN_FOR_EACH_VALUE_AND_INDEX(ROWAN_INSTANTIATE)
+#undef ROWAN_INSTANTIATE
 
 }  // namespace rowan::detail

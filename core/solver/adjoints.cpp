@@ -95,5 +95,6 @@ bool Adjoints<V>::capturable() const {
 
 #define ROWAN_INSTANTIATE(V) template class Adjoints<V>;
 ROWAN_FOR_EACH_VALUE(ROWAN_INSTANTIATE)
+#undef ROWAN_INSTANTIATE
 
 }  // namespace rowan::detail

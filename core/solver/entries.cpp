@@ -69,5 +69,6 @@ Csr<V> entries_of(const System<V>& system, const std::string& path) {
   template std::optional<Csr<V>> find_entries<V>(const LinOp<V>&, const Executor&); \
   template Csr<V> entries_of<V>(const System<V>&, const std::string&);
 ROWAN_FOR_EACH_VALUE(ROWAN_INSTANTIATE)
+#undef ROWAN_INSTANTIATE
 
 }  // namespace rowan::detail

@@ -69,5 +69,6 @@ krylov::Verify<Plain<V>> FastCopy<V>::check_against(const Csr<V>& a) const {
 
 #define ROWAN_INSTANTIATE(V) template class FastCopy<V>;
 ROWAN_FOR_EACH_VALUE(ROWAN_INSTANTIATE)
+#undef ROWAN_INSTANTIATE
 
 }  // namespace rowan::detail

@@ -140,5 +140,6 @@ void KrylovSolver<V>::judge(const Dense<const V>& b) {
 
 #define ROWAN_INSTANTIATE(V) template class KrylovSolver<V>;
 ROWAN_FOR_EACH_VALUE(ROWAN_INSTANTIATE)
+#undef ROWAN_INSTANTIATE
 
 }  // namespace rowan::detail

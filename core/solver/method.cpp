@@ -69,5 +69,6 @@ Method custom(std::string name, std::function<LinOp<V>(const LinOp<V>&)> build) 
   template Method detail::ready_method<V>(const LinOp<V>&);         \
   template Method custom<V>(std::string, std::function<LinOp<V>(const LinOp<V>&)>);
 ROWAN_FOR_EACH_VALUE(ROWAN_INSTANTIATE)
+#undef ROWAN_INSTANTIATE
 
 }  // namespace rowan

@@ -122,5 +122,6 @@ std::shared_ptr<Operator<V>> PolynomialSolver<V>::adjoint() {
 
 #define ROWAN_INSTANTIATE(V) template class PolynomialSolver<V>;
 ROWAN_FOR_EACH_VALUE(ROWAN_INSTANTIATE)
+#undef ROWAN_INSTANTIATE
 
 }  // namespace rowan::detail

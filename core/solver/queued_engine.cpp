@@ -218,5 +218,6 @@ Dense<V> QueuedEngine<V>::dense(Packed<N> x) const {
 
 #define ROWAN_INSTANTIATE(V) template class QueuedEngine<V>;
 ROWAN_FOR_EACH_VALUE(ROWAN_INSTANTIATE)
+#undef ROWAN_INSTANTIATE
 
 }  // namespace rowan::detail

@@ -120,5 +120,6 @@ ROWAN_INSTANTIATE_METHOD(Refinement)
   template std::unique_ptr<Iterative<V>> refinement<V>( \
       std::unique_ptr<Prepared<V>>, const System<V>&, const Stop&, const std::string&);
 ROWAN_FOR_EACH_VALUE(ROWAN_INSTANTIATE)
+#undef ROWAN_INSTANTIATE
 
 }  // namespace rowan::detail

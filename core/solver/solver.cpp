@@ -187,5 +187,6 @@ Method Solver<V>::method() const {
   template Solver<V> detail::setup<V>(const Method&, const LinOp<V>&, \
                                       const std::optional<LinOp<V>>&);
 ROWAN_FOR_EACH_VALUE(ROWAN_INSTANTIATE)
+#undef ROWAN_INSTANTIATE
 
 }  // namespace rowan

@@ -267,5 +267,6 @@ Spectrum estimate_spectrum(const System<V>& system, Operator<V>* m, Size budget,
 #define ROWAN_INSTANTIATE(V) \
   template Spectrum estimate_spectrum<V>(const System<V>&, Operator<V>*, Size, const std::string&);
 ROWAN_FOR_EACH_VALUE(ROWAN_INSTANTIATE)
+#undef ROWAN_INSTANTIATE
 
 }  // namespace rowan::detail

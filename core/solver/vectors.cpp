@@ -16,5 +16,6 @@ Vectors vectors_of(const Dense<const V>& columns) {
 
 #define ROWAN_INSTANTIATE(V) template Vectors vectors_of<V>(const Dense<const V>&);
 ROWAN_FOR_EACH_VALUE(ROWAN_INSTANTIATE)
+#undef ROWAN_INSTANTIATE
 
 }  // namespace rowan::detail

@@ -142,8 +142,8 @@ TEST_F(Generate, WritesEachKindSoThatItSolves) {
   };
   for (const Case& c : std::vector<Case>{{"poisson2d", 16, 64, "cg"},
                                          {"poisson3d", 64, 352, "cg"},
-                                         {"convection-diffusion2d", 16, 64, "gmres"},
-                                         {"convection-diffusion3d", 64, 352, "gmres"},
+                                         {"convection-diffusion2d", 16, 64, "bicgstab"},
+                                         {"convection-diffusion3d", 64, 352, "bicgstab"},
                                          {"elasticity3d", 192, 9000, "cg"}}) {
     SCOPED_TRACE(c.kind);
     ASSERT_EQ(command({"generate", c.kind, "4", path("a.mtx")}).status, 0);
