@@ -20,11 +20,13 @@ inline constexpr Size band_step = 64;
 /// omp/band_rows.hpp says what each does.
 template <class S, class N>
 struct BandLoops {
-  void (*add_diagonals)(const BandStream<S, N>* streams, int count, Size rows, N* sums);
+  void (*add_diagonals)(const BandStream<S, N>* streams, int count, Size rows, N* sums,
+                        bool prefetches);
   bool (*store_rows)(const N* sums, Size rows, N alpha, N beta, N* y);
   void (*multiply_rows)(const bands::Spmv<S, N>& k, Size begin, Size end);
   /// The most diagonals for one call of `add_diagonals`.
   int group = tuning::band_group;
+  bool prefetches = true;
 };
 
 template <class S, class N>

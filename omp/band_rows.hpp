@@ -3,7 +3,8 @@
 
 /// Adds the products of `count` diagonals to the sums of `rows` rows, a multiple of `band_step`.
 template <class S, class N>
-ROWAN_SET void add_diagonals(const BandStream<S, N>* streams, int count, Size rows, N* sums) {
+ROWAN_SET void add_diagonals(const BandStream<S, N>* streams, int count, Size rows, N* sums,
+                             bool prefetches) {
   using L = Lanes<N>;
   constexpr Size step = 4 * L::width;
   for (Size row = 0; row < rows; row += step) {
@@ -15,7 +16,7 @@ ROWAN_SET void add_diagonals(const BandStream<S, N>* streams, int count, Size ro
     for (int k = 0; k < count; ++k) {
       const S* const values = streams[k].values + row;
       const N* const x = streams[k].x + row;
-      for (Size at = 0; at < step * Size{sizeof(S)}; at += 64) {
+      for (Size at = 0; prefetches && at < step * Size{sizeof(S)}; at += 64) {
         prefetch(values, tuning::band_prefetch_bytes + at);
       }
       a = L::add_product(a, L::load(values), L::load(x));

@@ -34,7 +34,7 @@ void sum_rows(const BandLoops<S, N>& loops, const bands::Matrix<S>& a, const N* 
     } else if (last - row >= band_step) {
       const BandStream<S, N> alone{a.values + (a.starts[k] + row), x + (row + offset)};
       const Size rows = (last - row) / band_step * band_step;
-      loops.add_diagonals(&alone, 1, rows, sums + (row - begin));
+      loops.add_diagonals(&alone, 1, rows, sums + (row - begin), loops.prefetches);
       row += rows;
     }
     for (; row < last; ++row) {
@@ -44,7 +44,8 @@ void sum_rows(const BandLoops<S, N>& loops, const bands::Matrix<S>& a, const N* 
   const auto groups = static_cast<int>(divide_up(count, loops.group));
   for (int group = 0; group < groups; ++group) {
     const int first = count * group / groups;
-    loops.add_diagonals(streams + first, count * (group + 1) / groups - first, whole, sums);
+    loops.add_diagonals(streams + first, count * (group + 1) / groups - first, whole, sums,
+                        loops.prefetches);
   }
 }
 
@@ -70,7 +71,9 @@ void multiply_chunk(const BandLoops<S, N>& loops, const bands::Matrix<S>& a,
 template <class S, class N>
 void run(Context& context, const bands::Spmv<S, N>& k) {
   const Simd simd = context.simd();
-  const BandLoops<S, N> loops = band_loops<S, N>(simd);
+  BandLoops<S, N> loops = band_loops<S, N>(simd);
+  loops.prefetches = k.a->rows * k.a->diagonals.count * Size{sizeof(S)} >
+                     context.threads() * tuning::band_cached_bytes;
   // Short runs along many diagonals are slow, so some parts stay empty if enough others remain.
   const Size run_rows = std::clamp(k.a->rows / tuning::min_band_tasks / band_step * band_step,
                                    band_step, tuning::band_rows);

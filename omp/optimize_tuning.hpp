@@ -30,6 +30,8 @@ inline constexpr Size min_band_tasks = 256;
 inline constexpr int band_group = 7;
 inline constexpr int band_group_avx512 = 16;
 inline constexpr Size band_prefetch_bytes = 512;
+/// A thread's share of up to this size stays in its own cache, where prefetching only costs loads.
+inline constexpr Size band_cached_bytes = Size{512} << 10;
 
 /// How far ahead a tile prefetches x, in entries: about a miss to memory.
 inline constexpr Size tile_lookahead = 48;

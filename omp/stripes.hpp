@@ -32,7 +32,10 @@ class Stripes {
 
   static Size count_for(Size rows) {
     Size count = (std::min)(rows / (group * longest) + 1, most_groups) * group;
-    while (count > 1 && rows < count * shortest) count /= count == group / 2 ? 3 : 2;
+    if (rows < count * shortest) count /= 2;
+    if (rows < count * shortest) count /= 3;
+    // Fewer would leave threads idle in a product with long rows.
+    while (count > 1 && rows < count * step) count /= 2;
     return count;
   }
 
