@@ -127,8 +127,10 @@ struct MarkStrayRows : Reduction<BandKernels, Size> {
     const Size begin = a.row_offsets[at.row];
     const Size end = a.row_offsets[at.row + 1];
     Size entry = begin;
-    for (int k = 0; k < diagonals.count && entry < end; ++k) {
-      if (a.col_indices[entry] - at.row == diagonals.offsets[k]) ++entry;
+    for (int k = 0; entry < end; ++entry, ++k) {
+      const Size offset = a.col_indices[entry] - at.row;
+      while (k < diagonals.count && diagonals.offsets[k] < offset) ++k;
+      if (k == diagonals.count || diagonals.offsets[k] != offset) break;
     }
     marks[at.row] = entry < end ? layout::apart : Mark{0};
     return entry < end ? end - begin : 0;
@@ -157,18 +159,17 @@ struct FindAsymmetry : Reduction<BandKernels, FirstRow> {
     return {};
   }
 
-  /// In a stencil, the image lies about as far from the end of its row as the entry from the start.
+  /// In a stencil, the image lies as far from the end of its row as the entry from the start. With
+  /// blocks, it lies in the same run of columns as that place.
   ROWAN_HD Size find_near(Size row, Size col, Size from_end) const {
-    constexpr Size margin = 5;
     const Size begin = a.row_offsets[row];
     const Size end = a.row_offsets[row + 1];
-    const Size guess = end - from_end;
-    if (guess >= begin && guess < end && a.col_indices[guess] == col) return guess;
-    const Size low = guess - margin;
-    const Size high = guess + margin;
-    const Size first = low > begin && a.col_indices[low] <= col ? low : begin;
-    const Size last = high >= begin && high < end && a.col_indices[high] >= col ? high : end;
-    const Size entry = csr::lower_bound(a.col_indices, first, last, col);
+    const Size place = end - from_end;
+    if (place >= begin && place < end) {
+      const Size guess = place + (col - a.col_indices[place]);
+      if (guess >= begin && guess < end && a.col_indices[guess] == col) return guess;
+    }
+    const Size entry = csr::lower_bound(a.col_indices, begin, end, col);
     return entry < end && a.col_indices[entry] == col ? entry : -1;
   }
 };
