@@ -23,7 +23,6 @@ struct BandLoops {
   void (*add_diagonals)(const BandStream<S, N>* streams, int count, Size rows, N* sums,
                         bool prefetches);
   bool (*store_rows)(const N* sums, Size rows, N alpha, N beta, N* y);
-  void (*multiply_rows)(const bands::Spmv<S, N>& k, Size begin, Size end);
   /// The most diagonals for one call of `add_diagonals`.
   int group = tuning::band_group;
   bool prefetches = true;
@@ -31,5 +30,9 @@ struct BandLoops {
 
 template <class S, class N>
 BandLoops<S, N> band_loops(Simd simd);
+
+/// Finishes the rows `begin` to `end`, for any vectors with any stride.
+template <class S, class N>
+void multiply_band_vectors(Simd simd, const bands::Spmv<S, N>& k, Size begin, Size end);
 
 }  // namespace rowan::detail::omp

@@ -1,5 +1,5 @@
-// The loops over shared diagonals, included in the namespace of each instruction set after its
-// `Lanes`. A shared template could not inline those, since it would not be compiled for ROWAN_SET.
+// The loops over shared diagonals, included in the namespace of each instruction set, ROWAN_SET
+// (omp/wide.hpp).
 
 /// Adds the products of `count` diagonals to the sums of `rows` rows, a multiple of `band_step`.
 template <class S, class N>
@@ -48,50 +48,73 @@ ROWAN_SET bool store_rows(const N* sums, Size rows, N alpha, N beta, N* y) {
   return true;
 }
 
-/// `Count` times `L::width` vectors from `vector` on. It skips padding, and takes any stride.
-template <class L, int Count, class S, class N>
-ROWAN_SET void multiply_vectors(const bands::Spmv<S, N>& arguments, Size vector, Size begin,
-                                Size end) {
-  const bands::Matrix<S>& a = *arguments.a;
-  const layout::Operands<N> k = arguments.operands;  // so that no store to y can change it
-  const layout::Index* const offsets = a.diagonals.offsets;
-  for (Size row = begin; row < end; ++row) {
-    if (!a.has_row(row)) continue;
-    int first = 0;
-    int last = a.diagonals.count;
-    while (first < last && row + offsets[first] < 0) ++first;
-    while (first < last && row + offsets[last - 1] >= a.cols) --last;
-    typename L::T sums[Count];
-    for (int j = 0; j < Count; ++j) sums[j] = L::broadcast(0);
-    for (int d = first; d < last; ++d) {
-      const S* const value = a.values + (a.starts[d] + row);
-      prefetch(value, 128);
-      if (bands::is_padding(*value)) continue;
-      const auto factor = L::broadcast(*value);
-      const N* const x = &k.x(row + offsets[d], vector);
-      for (int j = 0; j < Count; ++j) {
-        sums[j] = L::add_product(sums[j], factor, L::load(x + j * L::width));
-      }
-    }
-    N results[Count * L::width];
-    for (int j = 0; j < Count; ++j) L::store(results + j * L::width, sums[j]);
-    for (Size j = 0; j < Count * L::width; ++j) k(row, vector + j, results[j]);
+/// One row of a group of vectors. It skips padding.
+template <class Sums, class S, class N>
+ROWAN_SET void multiply_band_row(Group<Sums> group, const bands::Spmv<S, N>& k, Size row) {
+  const bands::Matrix<S>& a = *k.a;
+  if (!a.has_row(row)) return;
+  Sums sums;
+  sums.clear();
+  for (int d = 0; d < a.diagonals.count; ++d) {
+    const Size col = row + a.diagonals.offsets[d];
+    if (col < 0 || col >= a.cols) continue;
+    const S value = a.values[a.starts[d] + row];
+    if (bands::is_padding(value)) continue;
+    sums.add(static_cast<N>(value), &k.operands.x(col, group.first), group.count);
   }
+  sums.finish(k.operands.alpha, k.operands.beta, &k.operands.y(row, group.first), group.count);
 }
 
-template <class S, class N>
-void multiply_rows(const bands::Spmv<S, N>& k, Size begin, Size end) {
-  using L = Lanes<N>;
-  using One = portable::Lanes<N>;
-  const Size vectors = k.operands.vectors;
-  Size done = 0;
-  for (; vectors - done >= 4 * L::width; done += 4 * L::width) {
-    multiply_vectors<L, 4>(k, done, begin, end);
+/// The sums of the rows `first + Rows...`, padding included. Returns false if a diagonal leaves the
+/// matrix within them. Only constants index `sums`, so that it stays in registers.
+template <class Sums, class S, class N, int... Rows>
+ROWAN_SET bool sum_band_block(const bands::Matrix<S>& a, View<const N> x, Size count, Size first,
+                              Sums* result, std::integer_sequence<int, Rows...> /*rows*/) {
+  constexpr int height = sizeof...(Rows);
+  Sums sums[height];
+  (sums[Rows].clear(), ...);
+  for (int d = 0; d < a.diagonals.count; ++d) {
+    const Size col = first + a.diagonals.offsets[d];
+    if (col < 0 || col + height > a.cols) {
+      if (col + height > 0 && col < a.cols) return false;
+      continue;
+    }
+    const S* const values = a.values + (a.starts[d] + first);
+    prefetch(values, tuning::band_block_prefetch_bytes);
+    const N* const own = &x(col, 0);
+    (sums[Rows].add(static_cast<N>(values[Rows]), own + Rows * x.stride, count), ...);
   }
-  for (; vectors - done >= 2 * L::width; done += 2 * L::width) {
-    multiply_vectors<L, 2>(k, done, begin, end);
+  (sums[Rows].copy_to(result[Rows]), ...);
+  return true;
+}
+
+/// Finishes `Rows` rows from `first` on, or returns false and writes nothing. A NaN may come from
+/// padding.
+template <int Rows, class Sums, class S, class N>
+ROWAN_SET bool multiply_band_block(Group<Sums> group, const bands::Matrix<S>& a,
+                                   const layout::Operands<N>& k, Size first) {
+  Sums sums[Rows];
+  const View<const N> x{k.x.data + group.first, k.x.stride};
+  if (!sum_band_block(a, x, group.count, first, sums, std::make_integer_sequence<int, Rows>{}))
+    return false;
+  bool has_nan = false;
+  for (const Sums& row : sums) has_nan |= row.has_nan();
+  if (has_nan) return false;
+  for (int r = 0; r < Rows; ++r) {
+    if (!a.has_row(first + r)) continue;
+    sums[r].finish(k.alpha, k.beta, &k.y(first + r, group.first), group.count);
   }
-  for (; vectors - done >= L::width; done += L::width) multiply_vectors<L, 1>(k, done, begin, end);
-  for (; vectors - done >= 2; done += 2) multiply_vectors<One, 2>(k, done, begin, end);
-  if (done < vectors) multiply_vectors<One, 1>(k, done, begin, end);
+  return true;
+}
+
+template <class Sums, class S, class N>
+ROWAN_SET void multiply_band_rows(Group<Sums> group, const bands::Spmv<S, N>& k, Size begin,
+                                  Size end) {
+  constexpr int rows = (std::min)(tuning::band_block_rows, Sums::available / 2 / Sums::registers);
+  const layout::Operands<N> operands = k.operands;  // so that no store to y can change it
+  for (Size first = begin; first < end; first += rows) {
+    if (first + rows <= end && multiply_band_block<rows>(group, *k.a, operands, first)) continue;
+    for (Size row = first; row < (std::min)(first + rows, end); ++row)
+      multiply_band_row(group, k, row);
+  }
 }

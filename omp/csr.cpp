@@ -7,6 +7,7 @@
 
 #include "core/kernels/csr_split.hpp"
 #include "omp/csr_rows.hpp"
+#include "omp/gathers.hpp"
 #include "omp/sweep.hpp"
 
 namespace rowan::detail {
@@ -45,23 +46,30 @@ RowKernels<S, N, I> choose_kernels([[maybe_unused]] Simd simd,
                                    [[maybe_unused]] const csr::Spmv<S, N, I>& k) {
 #if defined(ROWAN_X86)
   if constexpr (!is_complex<N> && std::is_same_v<I, std::int32_t>) {
-    if (k.x.stride == 1 && simd == Simd::avx512) return avx512::row_kernels<S, N>();
-    if (k.x.stride == 1 && simd == Simd::avx2) return avx2::row_kernels<S, N>();
+    if (k.x.stride == 1 && has_fast_gathers(simd)) return avx512::row_kernels<S, N>();
+    if (k.x.stride == 1 && simd != Simd::none) return avx2::row_kernels<S, N>();
   }
 #endif
   return {&portable_rows<S, N, I>, &portable_entries<S, N, I>};
 }
 
-/// Finishes whole rows of the first vectors, several at a time, and returns how many vectors.
+/// Finishes whole rows for all vectors at once, or does nothing and returns false.
 template <class S, class N, class I>
-Size multiply_together([[maybe_unused]] Simd simd, [[maybe_unused]] const csr::Spmv<S, N, I>& k,
+bool multiply_together([[maybe_unused]] Simd simd, [[maybe_unused]] const csr::Spmv<S, N, I>& k,
                        [[maybe_unused]] Size begin, [[maybe_unused]] Size end) {
 #if defined(ROWAN_X86)
   if constexpr (!is_complex<N> && std::is_same_v<I, std::int32_t>) {
-    if (simd != Simd::none && k.a.cols > 0) return avx2::multiply_vectors(k, begin, end);
+    return k.vectors > 1 && k.a.cols > 0 && multiply_vectors(simd, k, begin, end);
   }
 #endif
-  return 0;
+  return false;
+}
+
+template <class S, class N, class I>
+csr::Spmv<S, N, I> one_vector(csr::Spmv<S, N, I> k, Size vector) {
+  if (k.a.cols > 0) k.x.data += vector;
+  k.y.data += vector;
+  return k;
 }
 
 /// Pieces of equal work, fixed by the matrix alone. Only rows longer than a piece are split.
@@ -80,27 +88,47 @@ class Pieces {
   Size length_;
 };
 
-/// What a piece leaves to be put together, for one vector.
-template <class N>
+/// Sums the entries `begin` to `end` for each vector.
+template <class S, class N, class I>
+void sum_entries(Simd simd, csr::Spmv<S, N, I> k, const RowKernels<S, N, I>& kernels, I begin,
+                 I end, N* sums) {
+  const I offsets[] = {begin, end};
+  k.a.rows = 1;
+  k.a.row_offsets = offsets;
+  k.alpha = cast<N>(1.0F);
+  k.beta = N{};
+  k.y = {sums, k.vectors};
+  if (multiply_together(simd, k, 0, 1)) return;
+  for (Size vector = 0; vector < k.vectors; ++vector) {
+    sums[vector] = kernels.entries(one_vector(k, vector), begin, end);
+  }
+}
+
+/// Which parts of split rows a piece has summed.
 struct Leftover {
-  csr::Parts<N> parts;
-  /// The row that `parts.head` finishes, or -1.
+  /// The row that began in an earlier piece and ends in this one, or -1.
   Size head_row;
+  bool has_tail;
 };
 
+/// `parts` gets the head of each vector, and then the tails.
 template <class S, class N, class I>
-Leftover<N> multiply_piece(const csr::Spmv<S, N, I>& k, const RowKernels<S, N, I>& kernels,
-                           const csr::Cut<I>& from, const csr::Cut<I>& to, bool with_whole_rows) {
-  Leftover<N> leftover{{}, -1};
+Leftover multiply_piece(Simd simd, const csr::Spmv<S, N, I>& k, const RowKernels<S, N, I>& kernels,
+                        const csr::Cut<I>& from, const csr::Cut<I>& to, N* parts) {
+  Leftover leftover{-1, to.inside_row};
   Size row = from.row;
   if (from.inside_row && row < to.row) {
     leftover.head_row = row++;
-    leftover.parts.head = kernels.entries(k, from.entry, k.a.row_offsets[row]);
+    sum_entries(simd, k, kernels, from.entry, k.a.row_offsets[row], parts);
   }
-  if (with_whole_rows) kernels.rows(k, row, to.row);
+  if (!multiply_together(simd, k, row, to.row)) {
+    // After the first vector, the piece comes from the cache.
+    for (Size vector = 0; vector < k.vectors; ++vector)
+      kernels.rows(one_vector(k, vector), row, to.row);
+  }
   if (to.inside_row) {
-    leftover.parts.tail =
-        kernels.entries(k, (std::max)(from.entry, k.a.row_offsets[to.row]), to.entry);
+    sum_entries(simd, k, kernels, (std::max)(from.entry, k.a.row_offsets[to.row]), to.entry,
+                parts + k.vectors);
   }
   return leftover;
 }
@@ -114,34 +142,31 @@ template <class S, class N, class I>
 void run(Context& context, const csr::Spmv<S, N, I>& k) {
   const RowKernels<S, N, I> kernels = choose_kernels(context.simd(), k);
   const Pieces<I> pieces(k.a);
+  const Size count = pieces.count();
+  const Size each = 2 * k.vectors;
   const Context::Scratch scratch(
-      context, static_cast<std::size_t>(pieces.count() * k.vectors) * sizeof(Leftover<N>));
-  auto* const leftovers = scratch.as<Leftover<N>>();
+      context, static_cast<std::size_t>(count) *
+                   (sizeof(Leftover) + static_cast<std::size_t>(each) * sizeof(N)));
+  auto* const leftovers = scratch.as<Leftover>();
+  N* const parts = reinterpret_cast<N*>(leftovers + count);
 
-  // After the first vector, a piece of the matrix comes from the cache.
-  context.for_each_task(pieces.count(), path_length(k.a) * k.vectors, [&](Size piece) {
-    const csr::Cut<I> from = pieces.start(piece);
-    const csr::Cut<I> to = pieces.start(piece + 1);
-    const Size done =
-        multiply_together(context.simd(), k, from.row + (from.inside_row ? 1 : 0), to.row);
-    csr::Spmv<S, N, I> one = k;
-    for (Size vector = 0; vector < k.vectors; ++vector) {
-      if (k.a.cols > 0) one.x.data = k.x.data + vector;
-      one.y.data = k.y.data + vector;
-      leftovers[piece * k.vectors + vector] =
-          multiply_piece(one, kernels, from, to, vector >= done);
-    }
+  context.for_each_task(count, path_length(k.a) * k.vectors, [&](Size piece) {
+    leftovers[piece] = multiply_piece(context.simd(), k, kernels, pieces.start(piece),
+                                      pieces.start(piece + 1), parts + piece * each);
   });
 
-  for (Size vector = 0; vector < k.vectors; ++vector) {
-    N carried{};
-    for (Size piece = 0; piece < pieces.count(); ++piece) {
-      const Leftover<N>& leftover = leftovers[piece * k.vectors + vector];
-      if (leftover.head_row >= 0) {
-        blend(k.alpha, carried + leftover.parts.head, k.beta, k.y(leftover.head_row, vector));
-        carried = N{};
+  // A tail goes into the next piece's head, or into its tail if the row goes on.
+  for (Size piece = 1; piece < count; ++piece) {
+    if (!leftovers[piece - 1].has_tail) continue;
+    const Size row = leftovers[piece].head_row;
+    N* const head = parts + piece * each;
+    for (Size vector = 0; vector < k.vectors; ++vector) {
+      const N carried = head[vector - k.vectors];
+      if (row >= 0) {
+        blend(k.alpha, carried + head[vector], k.beta, k.y(row, vector));
+      } else {
+        head[k.vectors + vector] += carried;
       }
-      carried += leftover.parts.tail;
     }
   }
 }

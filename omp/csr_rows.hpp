@@ -24,16 +24,16 @@ struct RowKernels {
 namespace avx2 {
 template <class S, class N>
 RowKernels<S, N, std::int32_t> row_kernels();
-
-/// Finishes the rows `begin` to `end` of as many of the first vectors as it can take together, with
-/// any stride, and returns their number.
-template <class S, class N>
-Size multiply_vectors(const csr::Spmv<S, N, std::int32_t>& k, Size begin, Size end);
-}  // namespace avx2
+}
 namespace avx512 {
 template <class S, class N>
 RowKernels<S, N, std::int32_t> row_kernels();
 }
+
+/// Finishes the rows `begin` to `end` of all vectors, with any stride. Returns false, and does
+/// nothing, if they are too few for the registers.
+template <class S, class N>
+bool multiply_vectors(Simd simd, const csr::Spmv<S, N, std::int32_t>& k, Size begin, Size end);
 
 #endif
 

@@ -1,107 +1,65 @@
-// CSR times several vectors, with AVX2. The time goes into fetching rows of x, so AVX-512 has no
-// version of its own.
+// CSR times several vectors, with AVX2 and AVX-512.
 #include "omp/csr_rows.hpp"
 
 #if defined(ROWAN_X86)
 
-#include <immintrin.h>
+#include <cstdlib>
 
-#include <type_traits>
-
+#include "omp/spmm_tuning.hpp"
+#include "omp/wide.hpp"
 #include "omp/widen_avx2.hpp"
 
-namespace rowan::detail::omp::avx2 {
+namespace rowan::detail::omp {
+
+namespace wide::avx2 {
+#define ROWAN_SET ROWAN_WIDE_AVX2
+#include "omp/csr_spmm_rows.hpp"
+#undef ROWAN_SET
+}  // namespace wide::avx2
+
+namespace wide::avx512 {
+#define ROWAN_SET ROWAN_WIDE_AVX512
+#include "omp/csr_spmm_rows.hpp"  // NOLINT(readability-duplicate-include)
+#undef ROWAN_SET
+}  // namespace wide::avx512
+
 namespace {
 
-using Index = std::int32_t;
-
-constexpr Size prefetch_rows_of_x = 24;
-
-template <class N>
-struct Four;
-
-template <>
-struct Four<double> {
-  __m256d lanes;
-
-  ROWAN_AVX2 void add(double weight, const double* x) {
-    lanes = _mm256_fmadd_pd(_mm256_set1_pd(weight), _mm256_loadu_pd(x), lanes);
+/// Whether most rows have nearly the columns of the row before, as in a stencil. They read x in a
+/// few streams, which the hardware's prefetcher follows for free.
+bool reads_x_in_streams(const csr::Pattern<std::int32_t>& a, Size begin, Size end) {
+  if (end - begin < 2) return false;
+  Size alike = 0;
+  for (Size sample = 0; sample < tuning::spmm_samples; ++sample) {
+    const std::int32_t* const offsets =
+        a.row_offsets + begin + (end - begin - 1) * sample / tuning::spmm_samples;
+    const Size length = offsets[1] - offsets[0];
+    if (length == 0 || length != offsets[2] - offsets[1]) continue;
+    const std::int32_t* const col = a.col_indices + offsets[0] + length / 4;
+    if (std::abs(col[length] - col[0]) <= 8) ++alike;
   }
-  ROWAN_AVX2 void scale(double factor) { lanes = _mm256_mul_pd(_mm256_set1_pd(factor), lanes); }
-  ROWAN_AVX2 void store(double* y) const { _mm256_storeu_pd(y, lanes); }
-};
-
-template <>
-struct Four<float> {
-  __m128 lanes;
-
-  ROWAN_AVX2 void add(float weight, const float* x) {
-    lanes = _mm_fmadd_ps(_mm_set1_ps(weight), _mm_loadu_ps(x), lanes);
-  }
-  ROWAN_AVX2 void scale(float factor) { lanes = _mm_mul_ps(_mm_set1_ps(factor), lanes); }
-  ROWAN_AVX2 void store(float* y) const { _mm_storeu_ps(y, lanes); }
-};
-
-/// One row's sums for `Width` vectors.
-template <class N, int Width>
-struct Columns {
-  Four<N> sums[Width / 4]{};
-
-  ROWAN_AVX2 void add(N weight, const N* x) {
-    for (Size k = 0; k < Width / 4; ++k) sums[k].add(weight, x + 4 * k);
-  }
-  ROWAN_AVX2 void store(N alpha, N beta, N* y) {
-    for (Size k = 0; k < Width / 4; ++k) {
-      sums[k].scale(alpha);
-      if (beta != 0) sums[k].add(beta, y + 4 * k);
-      sums[k].store(y + 4 * k);
-    }
-  }
-};
-
-/// The rows of `Width` vectors, with their sums in registers.
-template <int Width, class S, class N>
-ROWAN_AVX2 void rows_of_vectors(const csr::Spmv<S, N, Index>& arguments, Size first_vector,
-                                Size begin, Size end) {
-  const csr::Spmv<S, N, Index> k = arguments;
-  const N* const x = k.x.data + first_vector;
-  const Size last_entry = k.a.nonzeros - 1;
-  for (Size row = begin; row < end; ++row) {
-    Columns<N, Width> sums;
-    for (Size at = k.a.row_offsets[row], stop = k.a.row_offsets[row + 1]; at < stop; ++at) {
-      const Size ahead = at + prefetch_rows_of_x;
-      const N* const later =
-          x + k.a.col_indices[ahead < last_entry ? ahead : last_entry] * k.x.stride;
-      for (int col = 0; col < Width; col += 64 / static_cast<int>(sizeof(N))) {
-        _mm_prefetch(reinterpret_cast<const char*>(later + col), _MM_HINT_T0);
-      }
-      prefetch_after(k.values + at);
-      sums.add(widen<N>(k.values[at]), x + k.a.col_indices[at] * k.x.stride);
-    }
-    sums.store(k.alpha, k.beta, &k.y(row, first_vector));
-  }
+  return 2 * alike > tuning::spmm_samples;
 }
 
 }  // namespace
 
 template <class S, class N>
-Size multiply_vectors(const csr::Spmv<S, N, Index>& k, Size begin, Size end) {
-  Size done = 0;
-  for (; k.vectors - done >= 32; done += 32) rows_of_vectors<32>(k, done, begin, end);
-  for (; k.vectors - done >= 16; done += 16) rows_of_vectors<16>(k, done, begin, end);
-  for (; k.vectors - done >= 8; done += 8) rows_of_vectors<8>(k, done, begin, end);
-  for (; k.vectors - done >= 4; done += 4) rows_of_vectors<4>(k, done, begin, end);
-  return done;
+bool multiply_vectors(Simd simd, const csr::Spmv<S, N, std::int32_t>& k, Size begin, Size end) {
+  return wide::in_registers<N>(simd, k.vectors, [&](auto group) {
+    const bool in_streams = reads_x_in_streams(k.a, begin, end);
+    multiply_csr_rows(group, k, begin, end,
+                      in_streams ? 0 : k.a.nonzeros - tuning::spmm_lookahead - 1);
+  });
 }
 
-template Size multiply_vectors(const csr::Spmv<half, float, Index>&, Size, Size);
-template Size multiply_vectors(const csr::Spmv<half, double, Index>&, Size, Size);
-template Size multiply_vectors(const csr::Spmv<bfloat16, float, Index>&, Size, Size);
-template Size multiply_vectors(const csr::Spmv<bfloat16, double, Index>&, Size, Size);
-template Size multiply_vectors(const csr::Spmv<float, float, Index>&, Size, Size);
-template Size multiply_vectors(const csr::Spmv<float, double, Index>&, Size, Size);
-template Size multiply_vectors(const csr::Spmv<double, double, Index>&, Size, Size);
+template bool multiply_vectors(Simd, const csr::Spmv<half, float, std::int32_t>&, Size, Size);
+template bool multiply_vectors(Simd, const csr::Spmv<half, double, std::int32_t>&, Size, Size);
+template bool multiply_vectors(Simd, const csr::Spmv<bfloat16, float, std::int32_t>&, Size, Size);
+template bool multiply_vectors(Simd, const csr::Spmv<bfloat16, double, std::int32_t>&, Size, Size);
+template bool multiply_vectors(Simd, const csr::Spmv<float, float, std::int32_t>&, Size, Size);
+template bool multiply_vectors(Simd, const csr::Spmv<float, double, std::int32_t>&, Size, Size);
+template bool multiply_vectors(Simd, const csr::Spmv<double, double, std::int32_t>&, Size, Size);
 
-}  // namespace rowan::detail::omp::avx2
+}  // namespace rowan::detail::omp
 
 #endif

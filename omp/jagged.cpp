@@ -1,18 +1,60 @@
 #include "core/kernels/jagged.hpp"
 
 #include <algorithm>
-#include <bit>
 
 #include "omp/dots.hpp"
-#include "omp/prefetch.hpp"
 #include "omp/sweep.hpp"
-
-#if defined(ROWAN_X86)
-#include <immintrin.h>
-#endif
+#include "omp/wide.hpp"
 
 namespace rowan::detail {
 namespace omp {
+namespace wide {
+
+/// Where the slots of a slice lie, for a walk along one row after the other.
+struct Slots {
+  /// Each slot's first run, and the one that the next row has there.
+  int starts[layout::apart];
+  int next[layout::apart];
+
+  explicit Slots(const jagged::Mark* marks) {
+    int longest = 0;
+    for (int lane = 0; lane < jagged::height; ++lane) {
+      longest = (std::max)(longest, jagged::runs_of(marks[lane]));
+    }
+    // `next` first counts the rows that end at each slot.
+    std::fill_n(next, longest + 1, 0);
+    for (int lane = 0; lane < jagged::height; ++lane) ++next[jagged::runs_of(marks[lane])];
+    for (int slot = 0, rows = jagged::height, done = 0; slot <= longest; ++slot, done += rows) {
+      rows -= next[slot];
+      starts[slot] = next[slot] = done;
+    }
+  }
+};
+
+namespace portable {
+#define ROWAN_SET
+#include "omp/jagged_rows.hpp"
+#undef ROWAN_SET
+}  // namespace portable
+
+#if defined(ROWAN_X86)
+
+namespace avx2 {
+#define ROWAN_SET ROWAN_WIDE_AVX2
+#include "omp/jagged_rows.hpp"  // NOLINT(readability-duplicate-include)
+#undef ROWAN_SET
+}  // namespace avx2
+
+namespace avx512 {
+#define ROWAN_SET ROWAN_WIDE_AVX512
+#include "omp/jagged_rows.hpp"  // NOLINT(readability-duplicate-include)
+#undef ROWAN_SET
+}  // namespace avx512
+
+#endif
+
+}  // namespace wide
+
 namespace {
 
 #if defined(ROWAN_X86)
@@ -20,7 +62,7 @@ namespace {
 #define ROWAN_SET ROWAN_TARGET("avx2,fma,popcnt,avx512f,avx512vl,avx512bw")
 
 // The masked forms of some instructions stand for plain ones that draw a warning from GCC 12.
-namespace avx512 {
+namespace slices_avx512 {
 
 constexpr __mmask16 all = 0xffff;
 
@@ -120,76 +162,29 @@ ROWAN_SET void sum_slice(const jagged::Structure& a, const S* values, const N* x
   high.store(sums + 16);
 }
 
-/// Adds `factor` times the lanes of the mask from `x` to the 64 bytes at `sums`.
-ROWAN_SET inline void add_scaled(double factor, unsigned mask, const double* x, double* sums) {
-  const __m512d row = _mm512_maskz_loadu_pd(static_cast<__mmask8>(mask), x);
-  _mm512_storeu_pd(sums, _mm512_fmadd_pd(_mm512_set1_pd(factor), row, _mm512_loadu_pd(sums)));
-}
-ROWAN_SET inline void add_scaled(float factor, unsigned mask, const float* x, float* sums) {
-  const __m512 row = _mm512_maskz_loadu_ps(static_cast<__mmask16>(mask), x);
-  _mm512_storeu_ps(sums, _mm512_fmadd_ps(_mm512_set1_ps(factor), row, _mm512_loadu_ps(sums)));
-}
+}  // namespace slices_avx512
 
-/// A slice's product with any vectors, as many at a time as fill a register.
-template <class S, class N>
-ROWAN_SET void multiply_vectors(const jagged::Spmv<S, N>& arguments, Size number) {
-  constexpr Size width = 64 / sizeof(N);
-  const jagged::Spmv<S, N> k = arguments;  // so that no store can change it
-  const jagged::Slice slice = k.a.slice(number);
-  const jagged::Mark* const marks = k.a.marks + number * jagged::height;
-  for (Size first = 0; first < k.operands.vectors; first += width) {
-    const Size vectors = (std::min)(width, k.operands.vectors - first);
-    const unsigned mask = (1U << vectors) - 1;
-    alignas(64) N sums[jagged::height][width]{};
-    const S* values = k.values + Size{slice.first_run} * k.a.run;
-    for (Size done = 0, slot = 0; done < slice.runs; ++slot) {
-      const unsigned lanes = lanes_of(marks, slot);
-      layout::Index cols[jagged::height];
-      const Size count = _mm_popcnt_u32(lanes);
-      _mm512_storeu_si512(cols, columns(slice, done, all));
-      _mm512_storeu_si512(cols + 16, columns(slice, done + (std::min)(count, Size{16}), all));
-      for (int c = 0; c < k.a.run; ++c) {
-        const layout::Index* col = cols;
-        for (unsigned left = lanes; left != 0; left &= left - 1) {
-          prefetch_after(values);
-          add_scaled(static_cast<N>(*values++), mask, &k.operands.x(*col++ + c, first),
-                     sums[std::countr_zero(left)]);
-        }
-      }
-      done += count;
-    }
-    for (Size lane = 0; lane < jagged::height; ++lane) {
-      if (marks[lane] == layout::apart) continue;
-      for (Size j = 0; j < vectors; ++j) {
-        k.operands(number * jagged::height + lane, first + j, sums[lane][j]);
-      }
-    }
-  }
-}
-
-}  // namespace avx512
+#undef ROWAN_SET
 
 #endif
 
 template <class S, class N>
-void multiply_slice([[maybe_unused]] Simd simd, const jagged::Spmv<S, N>& k, Size number) {
-  const Size first = number * jagged::height;
-  const Size last = (std::min)(first + jagged::height, k.a.rows);
+void multiply_slice(Simd simd, const jagged::Spmv<S, N>& k, Size number) {
 #if defined(ROWAN_X86)
-  if (simd == Simd::avx512) {
-    if (k.operands.vectors > 1 || k.operands.x.stride != 1) {
-      return avx512::multiply_vectors(k, number);
-    }
+  if (simd == Simd::avx512 && k.operands.vectors == 1 && k.operands.x.stride == 1) {
+    const Size first = number * jagged::height;
+    const Size last = (std::min)(first + jagged::height, k.a.rows);
     const layout::Operands<N> finish = k.operands;  // so that no store to y can change it
     N sums[jagged::height];
-    avx512::sum_slice(k.a, k.values, finish.x.data, number, sums);
+    slices_avx512::sum_slice(k.a, k.values, finish.x.data, number, sums);
     for (Size row = first; row < last; ++row) {
       if (k.a.marks[row] != layout::apart) finish(row, 0, sums[row - first]);
     }
     return;
   }
 #endif
-  for (Size row = first; row < last; ++row) multiply_row(k, row);
+  wide::for_each_group<N>(simd, k.operands.vectors,
+                          [&](auto group) { multiply_slice_rows(group, k, number); });
 }
 
 }  // namespace

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "omp/gathers.hpp"
 #include "omp/optimize_tuning.hpp"
 #include "omp/stripes.hpp"
 #include "omp/sweep.hpp"
@@ -12,8 +13,13 @@ namespace omp {
 
 inline void run(Context& context, const layout::Ask& k) {
   *k.answer = tuning::layouts;
-  // Without an instruction that spreads values over a mask's lanes, the Csr is faster.
-  if (context.simd() != Simd::avx512) k.answer->min_slice_rows = layout::Preferences::never;
+  if (has_fast_gathers(context.simd())) {
+    // On a Xeon the Csr is then as fast as tiles, and far faster with several vectors.
+    k.answer->min_tiled_bytes = layout::Preferences::never;
+  } else {
+    // Slices gain only with masked gathers.
+    k.answer->min_slice_rows = layout::Preferences::never;
+  }
 }
 
 inline void run(Context& /*context*/, const layout::CountParts& k) {

@@ -33,6 +33,11 @@ inline constexpr Size band_prefetch_bytes = 512;
 /// A thread's share of up to this size stays in its own cache, where prefetching only costs loads.
 inline constexpr Size band_cached_bytes = Size{512} << 10;
 
+/// With several vectors, up to this many rows pass the diagonals together, with their sums in half
+/// of the registers. All diagonals are read side by side, so each gets less of the cache.
+inline constexpr int band_block_rows = 8;
+inline constexpr Size band_block_prefetch_bytes = 128;
+
 /// How far ahead a tile prefetches x, in entries: about a miss to memory.
 inline constexpr Size tile_lookahead = 48;
 

@@ -3,6 +3,7 @@
 #include <cstdint>
 
 #include "core/base/message.hpp"
+#include "omp/gathers.hpp"
 #include "rowan/error.hpp"
 
 #if defined(ROWAN_X86) && defined(_MSC_VER)
@@ -63,6 +64,24 @@ Simd choose_simd(Simd wanted) {
     throw UnsupportedError(message("omp_executor: this processor has no ", simd_name(wanted)));
   }
   return wanted;
+}
+
+bool has_fast_gathers(Simd simd) {
+  // The maker's name starts in the second word: "Genu" of "GenuineIntel".
+  static const bool is_intel = [] {
+    constexpr unsigned genu = 0x756e6547;
+#if defined(ROWAN_X86) && defined(_MSC_VER)
+    int id[4] = {};
+    __cpuidex(id, 0, 0);
+#else
+    unsigned id[4] = {};
+#if defined(ROWAN_X86)
+    __get_cpuid(0, id, id + 1, id + 2, id + 3);
+#endif
+#endif
+    return static_cast<unsigned>(id[1]) == genu;
+  }();
+  return simd == Simd::avx512 && is_intel;
 }
 
 const char* simd_name(Simd simd) {

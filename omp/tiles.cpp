@@ -8,13 +8,29 @@
 #include "omp/context.hpp"
 #include "omp/dots.hpp"
 #include "omp/optimize_tuning.hpp"
-#include "omp/prefetch.hpp"
+#include "omp/spmm_tuning.hpp"
+#include "omp/wide.hpp"
 
 namespace rowan::detail {
 namespace omp {
+
+namespace wide::portable {
+#define ROWAN_SET
+#include "omp/tile_entries.hpp"
+#undef ROWAN_SET
+}  // namespace wide::portable
+
+#if defined(ROWAN_X86)
+namespace wide::avx2 {
+#define ROWAN_SET ROWAN_WIDE_AVX2
+#include "omp/tile_entries.hpp"  // NOLINT(readability-duplicate-include)
+#undef ROWAN_SET
+}  // namespace wide::avx2
+#endif
+
 namespace {
 
-static_assert(tuning::tile_lookahead <= tiles::slack);
+static_assert(tuning::tile_lookahead <= tiles::slack && tuning::spmm_lookahead <= tiles::slack);
 
 /// Panels are few and differ in their work, so each thread takes the next one that is free.
 template <class Body>
@@ -47,7 +63,7 @@ void add_tile(const tiles::Word* words, const S* values, Size count, const N* x,
 
 /// `sums` has a row for each row of the matrix.
 template <class S, class N>
-void multiply_panel(const tiles::Spmv<S, N>& k, Size panel, View<N> sums) {
+void multiply_panel(Simd simd, const tiles::Spmv<S, N>& k, Size panel, View<N> sums) {
   const layout::Operands<N> operands = k.operands;  // so that no store to y can change it
   const Size first = k.a.first_rows[panel];
   const Size last = k.a.first_rows[panel + 1];
@@ -62,18 +78,11 @@ void multiply_panel(const tiles::Spmv<S, N>& k, Size panel, View<N> sums) {
       return add_tile(k.a.words + begin, k.values + begin, end - begin, operands.x.data + col,
                       sums.data + first);
     }
-    for (Size entry = begin; entry < end; ++entry) {
-      const tiles::Word word = k.a.words[entry];
-      const tiles::Word later = k.a.words[entry + tuning::tile_lookahead / 2];
-      prefetch(&operands.x(col, 0),
-               (later & tiles::tile_mask) * operands.x.stride * Size{sizeof(N)});
-      prefetch(&sums(first, 0), (later >> tiles::tile_bits) * sums.stride * Size{sizeof(N)});
-      const S value = k.values[entry];
-      const N* const x = &operands.x(col + (word & tiles::tile_mask), 0);
-      N* const own = &sums(first + (word >> tiles::tile_bits), 0);
-      ROWAN_INDEPENDENT
-      for (Size j = 0; j < operands.vectors; ++j) own[j] += times(value, x[j]);
-    }
+    wide::for_each_group<N, Simd::avx2>(simd, operands.vectors, [&](auto group) {
+      add_tile_entries(group, k.a.words + begin, k.values + begin, end - begin,
+                       View<const N>{&operands.x(col, 0), operands.x.stride},
+                       View<N>{&sums(first, 0), sums.stride});
+    });
   });
   if (operands.dots.parts != nullptr) {
     operands.dots.parts[panel] = dots_of_rows(operands.dots, sums.data, first, last);
@@ -99,7 +108,8 @@ void run(Context& context, const tiles::Spmv<S, N>& k) {
   const Size count = in_place ? 0 : k.a.first_rows[k.a.panels] * k.operands.vectors;
   const Context::Scratch scratch(context, static_cast<std::size_t>(count) * sizeof(N));
   const View<N> sums = in_place ? k.operands.y : View<N>{scratch.as<N>(), k.operands.vectors};
-  for_each_panel(context, k.a.panels, [&](Size panel) { multiply_panel(k, panel, sums); });
+  for_each_panel(context, k.a.panels,
+                 [&](Size panel) { multiply_panel(context.simd(), k, panel, sums); });
 }
 
 }  // namespace omp

@@ -167,6 +167,7 @@ TEST(Spmv, AnyNumberOfVectorsMatches) {
     SCOPED_TRACE(vectors);
     check_product<std::int32_t>(a, vectors, 0, 2.0, 0.0);
     check_product<std::int32_t>(banded<double>(600, 7), vectors, vectors % 3, 2.0, -1.0);
+    check_product<std::int32_t>(banded<double>(60, 81), vectors, 0, 1.0, 0.0);
   }
 }
 

@@ -89,7 +89,9 @@ TEST(Layouts, MultiplyAnyVectorsWithAnyFactors) {
     expect_product(op, each.a, 1, 2, 0.5, 0.0);
     expect_product(op, each.a, 2, 3, -2.0, 0.5);
     expect_product(op, each.a, 4, 4);
-    if (each.a.cols < 1000) expect_product(op, each.a, 47, 47);
+    if (each.a.cols >= 1000) return;
+    expect_product(op, each.a, 47, 47);
+    expect_product(op, each.a, 42, 44, -2.0, 0.5);
   });
 }
 
@@ -100,6 +102,7 @@ TEST(Layouts, MultiplyInSinglePrecision) {
     EXPECT_NE(op.description(), "CSR");
     expect_product(op, a);
     expect_product(op, a, 2, 2, -2.0F, 0.5F);
+    if (a.cols < 1000) expect_product(op, a, 22, 22);
   });
 }
 
@@ -128,11 +131,17 @@ TEST(Layouts, SpreadAnInfinityOnlyToTheRowsThatStoreItsColumn) {
       if ((row + col) % 5 == 0) value = row % 2 == 0 ? 0.0 : -0.0;
       if (col % 13 == 0) expected[std::size_t(row)] = false;
     }
-    const auto y = Dense<double>::zeros(exec, a.rows, 1);
-    optimize(a.on(exec)).apply(column(exec, x), y);
-    std::vector<bool> finite;
-    for (const double entry : y.to_vector()) finite.push_back(std::isfinite(entry));
-    EXPECT_EQ(finite, expected);
+    const Optimized<double> op = optimize(a.on(exec));
+    for (const Size vectors : {1, 4}) {
+      const auto block = Dense<double>::filled(exec, a.cols, vectors, 1.0);
+      const auto y = Dense<double>::zeros(exec, a.rows, vectors);
+      copy(column(exec, x), block.column(vectors - 1));
+      op.apply(block, y);
+      std::vector<bool> finite;
+      for (const double entry : y.column(vectors - 1).to_vector())
+        finite.push_back(std::isfinite(entry));
+      EXPECT_EQ(finite, expected) << vectors << " vectors";
+    }
   });
 }
 
