@@ -1,11 +1,12 @@
-// The product with shared diagonals: a thread for each row and vector. No address depends on a
-// load, so a thread has all of a batch in flight at once.
+// The product with shared diagonals: a thread for each row, or with several vectors a group of
+// lanes. No address depends on a load, so a thread has all of a batch in flight at once.
 #pragma once
 
 #include "core/kernels/bands.hpp"
 #include "cuda/dots.cuh"
 #include "cuda/launch.cuh"
 #include "cuda/load.cuh"
+#include "cuda/pairs.cuh"
 
 // Lets a kernel index into a parameter without copying it, from sm_70 on.
 #if !defined(__CUDA_ARCH__) || __CUDA_ARCH__ >= 700
@@ -60,18 +61,38 @@ __global__ __launch_bounds__(Threads, Blocks)  //
   store_block_dots(k.dots, blockIdx.x, row < a.rows ? k.dots.of(row, sum) : DotSums<N>{});
 }
 
-/// The body of a Map over rows and vectors.
-template <class S, class N>
-struct BandRows {
-  using Family = BandKernels;
-  bands::Matrix<S> a;
-  layout::Operands<N> k;
-
-  __device__ void operator()(At at) const {
-    if (!a.has_row(at.row)) return;
-    k(at.row, at.col,
-      band_row<4>(a, at.row, [&](unsigned col) { return load_cached(&k.x(col, at.col)); }));
+/// For any vectors with any stride. A row has 2^width_bits lanes.
+template <class S, class N, int Pairs, int Batch, int Threads, int Blocks>
+__global__ __launch_bounds__(Threads, Blocks)  //
+    void multiply_band_vectors(const ROWAN_GRID_CONSTANT bands::Matrix<S> a, layout::Operands<N> k,
+                               int width_bits) {
+  const Size row = (Size{blockIdx.x} * Threads + threadIdx.x) >> width_bits;
+  if (row >= a.rows || !a.has_row(row)) return;
+  const auto pairs = pairs_of<Pairs, N>(k, width_bits);
+  const auto last_col = static_cast<unsigned>(a.cols - 1);
+  const S* const values = kept(a.values + row);
+  decltype(pairs.load(0U)) sum{};
+  // Unlike `band_row` it has no branch, since here the instructions set the pace. The last batch
+  // reads on into the unused diagonals.
+  static_assert(bands::max_diagonals % Batch == 0);
+#pragma unroll 1
+  for (int first = 0; first < a.diagonals.count; first += Batch) {
+    S stored[Batch];
+    decltype(sum) x[Batch];
+#pragma unroll
+    for (int i = 0; i < Batch; ++i) {
+      const int d = first + i;
+      const auto col = static_cast<unsigned>(row) + static_cast<unsigned>(a.diagonals.offsets[d]);
+      const S* const value = values + a.starts[d];
+      stored[i] = d < a.diagonals.count && col <= last_col ? load_cached(value) : -S{0};
+      x[i] = pairs.load(min(col, last_col));
+    }
+#pragma unroll
+    for (int i = 0; i < Batch; ++i) {
+      if (!bands::is_padding(stored[i])) sum = sum + times(stored[i], x[i]);
+    }
   }
-};
+  pairs.store(k, row, sum);
+}
 
 }  // namespace rowan::detail::cuda

@@ -1,10 +1,13 @@
 #include "core/kernels/csr.hpp"
 
-#include <algorithm>
+#include <bit>
 #include <cstddef>
+#include <cstdint>
 #include <memory>
 #include <optional>
+#include <type_traits>
 
+#include "cuda/csr_panels.cuh"
 #include "cuda/csr_spmm.cuh"
 #include "cuda/csr_spmv.cuh"
 #include "cuda/cusparse_spmv.hpp"
@@ -25,11 +28,9 @@ constexpr bool have_vendor = false;
 /// For the kernel that has a warp for each piece.
 constexpr int helper_threads = 256;
 
-/// The vectors of one launch: two for each lane of half a warp.
-constexpr Size max_vectors = 32;
-
 struct SpmvPlan : PiecePlan {
-  std::shared_ptr<CusparseSpmv> cusparse;
+  PanelPlan panels{};
+  std::shared_ptr<CusparseSpmv> cusparse{};
 };
 
 template <class S, class N, class I>
@@ -42,36 +43,40 @@ bool multiply_by_tiles(Context& context, const SpmvPlan& plan, const csr::Spmv<S
 }
 
 template <class S, class N, class I>
-void queue_pieces(Context& context, Size pieces, const csr::Spmv<S, N, I>& k,
+void queue_pieces(Context& context, const SpmvPlan& plan, const csr::Spmv<S, N, I>& k,
                   const csr::Cut<I>* cuts, csr::Parts<N>* parts) {
   if constexpr (has_spmm<S, I>) {
     if (k.vectors > 1) {
-      int width_bits = 0;
-      while (2 << width_bits < k.vectors) ++width_bits;
-      const bool aligned =
-          k.vectors % 2 == 0 && k.x.stride % 2 == 0 && is_aligned(k.x.data, 2 * sizeof(N));
-      return queue(context, multiply_vectors<S, N, I>,
-                   {static_cast<unsigned>(pieces), tuning::spmv_threads}, k, cuts, parts,
-                   width_bits, aligned);
+      const Grid grid{static_cast<unsigned>(plan.count), tuning::spmv_threads};
+      if (plan.survey.longest_row <= tuning::longest_whole_row &&
+          has_even_rows(plan.survey, k.a.rows, k.a.nonzeros)) {
+        return queue(context, multiply_row_vectors<S, N, I>, grid, k, cuts, Pairing(k));
+      }
+      return queue(context, multiply_run_vectors<S, N, I>, grid, k, cuts, parts, Pairing(k));
     }
   }
   queue(context, multiply_pieces<S, N, I>,
-        {static_cast<unsigned>(pieces * k.vectors), tuning::spmv_threads}, k, cuts, parts);
+        {static_cast<unsigned>(plan.count * k.vectors), tuning::spmv_threads}, k, cuts, parts);
 }
 
 template <class S, class N, class I>
 void multiply(Context& context, const SpmvPlan& plan, const csr::Spmv<S, N, I>& k) {
   if (multiply_by_tiles(context, plan, k)) return;
+  if constexpr (std::is_same_v<I, std::int32_t>) {
+    if (plan.panels.count > 0 && k.vectors == 1 && k.x.stride == 1)
+      return multiply_by_panels(context, plan.panels, k);
+  }
   const auto* cuts = static_cast<const csr::Cut<I>*>(plan.cuts.get());
   const Size blocks = plan.count * k.vectors;
   const Context::Scratch scratch(
       context, plan.has_split_rows ? static_cast<std::size_t>(blocks) * sizeof(csr::Parts<N>) : 0);
   auto* const parts = scratch.as<csr::Parts<N>>();
-  queue_pieces(context, plan.count, k, cuts, parts);
+  queue_pieces(context, plan, k, cuts, parts);
   if (!plan.has_split_rows) return;
-  const Size helpers = blocks_for(blocks, helper_threads / tuning::warp_size);
+  const Size helpers = blocks_for(plan.count, helper_threads / tuning::warp_size);
   queue(context, finish_split_rows<S, N, I>, {static_cast<unsigned>(helpers), helper_threads}, k,
-        plan.count, cuts, parts);
+        plan.count, cuts, parts,
+        static_cast<int>(std::bit_width(static_cast<unsigned>(k.vectors - 1))));
 }
 
 }  // namespace
@@ -80,7 +85,9 @@ template <class I>
 void run(Context& context, const csr::Plan<I>& k) {
   if (k.vendor && !have_vendor) return;
   auto plan = std::make_shared<SpmvPlan>(
-      SpmvPlan{*plan_pieces(context, k.a, piece_capacity, tuning::longest_whole_row), nullptr});
+      SpmvPlan{*plan_pieces(context, k.a, piece_capacity, tuning::longest_whole_row)});
+  if constexpr (std::is_same_v<I, std::int32_t>)
+    plan->panels = plan_panels(context, k.a, plan->survey);
   if constexpr (have_vendor) {
     if (k.vendor) plan->cusparse = make_cusparse_spmv(context.device());
   }
@@ -93,13 +100,8 @@ void run(Context& context, const csr::Spmv<S, N, I>& k) {
   if constexpr (have_vendor && std::is_same_v<S, N>) {
     if (plan.cusparse != nullptr && multiply_by_cusparse(context, *plan.cusparse, k)) return;
   }
-  for (Size first = 0; first < k.vectors; first += max_vectors) {
-    csr::Spmv<S, N, I> some = k;
-    some.vectors = (std::min)(max_vectors, k.vectors - first);
-    if (k.a.cols > 0) some.x.data += first;
-    some.y.data += first;
-    multiply(context, plan, some);
-  }
+  for_each_group_of_vectors(k,
+                            [&](const csr::Spmv<S, N, I>& some) { multiply(context, plan, some); });
 }
 
 }  // namespace cuda

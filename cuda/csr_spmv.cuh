@@ -112,25 +112,26 @@ __global__ __launch_bounds__(tuning::spmv_threads, spmv_blocks<N, I>)  //
   }
 }
 
-/// One warp for each block of `multiply_pieces`. If that block left the head of a row, the warp
-/// adds the tails that the blocks before it left.
+/// One warp for each piece, with 2^vector_bits lanes side by side for the vectors. If the piece
+/// left the head of a row, the warp adds the tails that the pieces before it left.
 template <class S, class N, class I>
 __global__ void finish_split_rows(csr::Spmv<S, N, I> k, Size pieces, const csr::Cut<I>* cuts,
-                                  const csr::Parts<N>* parts) {
-  const Size warp = (Size{blockIdx.x} * blockDim.x + threadIdx.x) / tuning::warp_size;
+                                  const csr::Parts<N>* parts, int vector_bits) {
+  const Size piece = (Size{blockIdx.x} * blockDim.x + threadIdx.x) / tuning::warp_size;
   const int lane = static_cast<int>(threadIdx.x) % tuning::warp_size;
-  const Size piece = warp / k.vectors;
-  const Size vector = warp - piece * k.vectors;
+  const Size vector = min(Size{lane & ((1 << vector_bits) - 1)}, k.vectors - 1);
   if (piece >= pieces) return;
   const csr::Cut<I> from = cuts[piece];
   if (!from.inside_row || cuts[piece + 1].row == from.row) return;
   N sum{};
-  for (Size earlier = path_start(k.a, from.row) / piece_length + lane; earlier < piece;
-       earlier += tuning::warp_size) {
+#pragma unroll 4
+  for (Size earlier = path_start(k.a, from.row) / piece_length + (lane >> vector_bits);
+       earlier < piece; earlier += tuning::warp_size >> vector_bits) {
     sum += parts[earlier * k.vectors + vector].tail;
   }
-  sum = sum_lanes(sum, 1, tuning::warp_size);
-  if (lane == 0) blend(k.alpha, sum + parts[warp].head, k.beta, k.y(from.row, vector));
+  sum = sum_lanes(sum, 1 << vector_bits, tuning::warp_size);
+  if (lane >= k.vectors) return;
+  blend(k.alpha, sum + parts[piece * k.vectors + vector].head, k.beta, k.y(from.row, vector));
 }
 
 }  // namespace rowan::detail::cuda

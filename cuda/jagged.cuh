@@ -1,5 +1,5 @@
-// The product with jagged slices: a warp for each slice and vector. It needs no shared memory,
-// which leaves all of the L1 cache to x.
+// The product with jagged slices: a warp for each slice, or with several vectors a group of lanes
+// for each row. It needs no shared memory, which leaves all of the L1 cache to x.
 #pragma once
 
 #include <algorithm>
@@ -8,6 +8,7 @@
 #include "cuda/dots.cuh"
 #include "cuda/launch.cuh"
 #include "cuda/load.cuh"
+#include "cuda/pairs.cuh"
 
 namespace rowan::detail::cuda {
 
@@ -79,30 +80,86 @@ __device__ void multiply_slice(const jagged::Structure& a, const S* values, Size
 template <int Threads, int Blocks>
 inline constexpr int blocks_that_fit = (std::min)(Blocks, tuning::resident_threads / Threads);
 
-/// Neighbouring warps take the same slice for different vectors, and so find it in the cache.
+/// For one vector without gaps.
 template <class S, class N, int Run, int Batch, int Threads, int Blocks>
 __global__ __launch_bounds__(Threads, blocks_that_fit<Threads, Blocks>) void multiply_slices(
     jagged::Spmv<S, N> k) {
-  const unsigned warp = blockIdx.x * (Threads / jagged::height) + threadIdx.x / jagged::height;
-  const auto vectors = static_cast<unsigned>(k.operands.vectors);
-  const unsigned number = vectors == 1 ? warp : warp / vectors;
-  const unsigned vector = warp - number * vectors;
-  const auto* const x = reinterpret_cast<const char*>(k.operands.x.data + vector);
-  const auto stride_bytes = static_cast<std::size_t>(k.operands.x.stride) * sizeof(N);
+  const unsigned number = blockIdx.x * (Threads / jagged::height) + threadIdx.x / jagged::height;
   const Dots<N>& dots = k.operands.dots;
   DotSums<N> sums;
   if (number < k.a.slices()) {
     multiply_slice<Run, Batch>(
-        k.a, k.values, number,
-        [&](unsigned col) {
-          return load_cached(reinterpret_cast<const N*>(x + col * stride_bytes));
-        },
+        k.a, k.values, number, [&](unsigned col) { return load_cached(k.operands.x.data + col); },
         [&](Size row, N sum) {
-          k.operands(row, vector, sum);
+          k.operands(row, 0, sum);
           if (dots.parts != nullptr) sums = dots.of(row, sum);
         });
   }
   if (dots.parts != nullptr) store_block_dots(dots, blockIdx.x, sums);
+}
+
+/// For any vectors with any stride. A row has 2^width_bits lanes, and so a slice as many warps.
+/// Each of them counts the rows of the whole slice, one a lane, to find the places of its own.
+template <class S, class N, int Pairs, int Batch, int Threads, int Blocks>
+__global__ __launch_bounds__(Threads, Blocks)  //
+    void multiply_slice_vectors(jagged::Spmv<S, N> k, int width_bits) {
+  const Size row = (Size{blockIdx.x} * Threads + threadIdx.x) >> width_bits;
+  const Size number = row / jagged::height;
+  if (number >= k.a.slices()) return;
+  const unsigned lane = threadIdx.x % jagged::height;
+  const unsigned rows_before = (1U << (row % jagged::height)) - 1;
+  const int counted = jagged::runs_of(k.a.marks[number * jagged::height + lane]);
+  const jagged::Mark mark = k.a.marks[row];
+  const int length = jagged::runs_of(mark);
+  const jagged::Slice slice = k.a.slice(number);
+  const auto run = static_cast<unsigned>(k.a.run);
+  const S* const values = kept(k.values + Size{slice.first_run} * run);
+  const jagged::Index* const words = kept(slice.words);
+  const auto* const codes = reinterpret_cast<const jagged::Code*>(words + jagged::max_pages);
+  const int page = slice.paged ? load_cached(words + lane % jagged::max_pages) : 0;
+  const auto pairs = pairs_of<Pairs, N>(k.operands, width_bits);
+  decltype(pairs.load(0U)) sum{};
+  unsigned done = 0;
+#pragma unroll 1
+  for (int slot = 0; __any_sync(all_lanes, slot < length); slot += Batch) {
+    unsigned cols[Batch];
+    unsigned places[Batch];
+    unsigned steps[Batch];
+#pragma unroll
+    for (int i = 0; i < Batch; ++i) {
+      // A row that has ended takes the slice's first run, and drops the product.
+      const unsigned rows = __ballot_sync(all_lanes, slot + i < counted);
+      const unsigned before = __popc(rows & rows_before);
+      const bool has_run = slot + i < length;
+      const unsigned index = has_run ? done + before : 0;
+      cols[i] = slice.paged ? load_cached(codes + index) : load_cached(words + index);
+      places[i] = has_run ? done * run + before : 0;
+      steps[i] = __popc(rows);
+      done += steps[i];
+    }
+    if (slice.paged) {
+#pragma unroll
+      for (unsigned& col : cols) {
+        col = __shfl_sync(all_lanes, page, col >> jagged::page_bits) + (col & jagged::page_mask);
+      }
+    }
+#pragma unroll 1
+    for (unsigned c = 0; c < run; ++c) {
+      S stored[Batch];
+      decltype(sum) x[Batch];
+#pragma unroll
+      for (int i = 0; i < Batch; ++i) {
+        stored[i] = load_cached(values + (places[i] + c * steps[i]));
+        x[i] = pairs.load(cols[i] + c);
+      }
+#pragma unroll
+      for (int i = 0; i < Batch; ++i) {
+        const auto next = sum + times(stored[i], x[i]);
+        if (slot + i < length) sum = next;
+      }
+    }
+  }
+  if (mark != layout::apart) pairs.store(k.operands, row, sum);
 }
 
 }  // namespace rowan::detail::cuda

@@ -33,4 +33,8 @@ inline constexpr int slice_batch = Run == 3 ? 3 : 4;
 template <int Run>
 inline constexpr int slice_blocks = Run == 1 ? 6 : 4;
 
+/// Likewise for both layouts with several vectors, where a load takes up to eight registers.
+inline constexpr int vectors_batch = 4;
+inline constexpr int vectors_blocks = 4;
+
 }  // namespace rowan::detail::cuda::tuning

@@ -1,4 +1,4 @@
-// Sizes at which 32-bit arithmetic would wrap.
+// Sizes at which a product changes its ways, or 32-bit arithmetic would wrap.
 #include "core/base/executor.hpp"
 #include "test/oracle.hpp"
 
@@ -10,6 +10,34 @@ Dense<float> periodic(const Executor& exec, Size rows, Size cols, Size period) {
   std::vector<float> values(std::size_t(rows * cols));
   for (std::size_t k = 0; k < values.size(); ++k) values[k] = float(1 + Size(k) % period);
   return Dense<float>::from_host(exec, rows, cols, values);
+}
+
+TEST(CudaLarge, LongRowsAcrossAWideXMultiplyExactly) {
+  if (!no_cuda_reason().empty() && !cuda_required()) GTEST_SKIP() << no_cuda_reason();
+  constexpr Size rows = 24'001;
+  constexpr Size cols = 6'400'003;
+  // Every column is used, so also those at the borders of the panels. Some rows are empty, and some
+  // lie within one panel.
+  std::vector<std::int32_t> offsets{0};
+  std::vector<std::int32_t> indices;
+  for (Size row = 0; row < rows; ++row) {
+    const Size step = row < 16'000 ? 16'000 : 1 + row * row % 9973;
+    const Size first = row < 16'000 ? row : row * 7919 % (cols / 2);
+    const Size length = row < 16'000 ? cols : row % 5 * 170;
+    for (Size k = 0; k < length && first + k * step < cols; ++k) {
+      indices.push_back(std::int32_t(first + k * step));
+    }
+    offsets.push_back(std::int32_t(indices.size()));
+  }
+  ASSERT_GT(indices.size(), 1U << 23);
+  std::vector<float> values = periodic(reference(), std::ssize(indices), 1, 7).to_vector();
+  const auto a = Csr<float>::wrap(reference(), rows, cols, offsets, indices, values);
+  const auto product_on = [&](const Executor& exec) {
+    const Dense<float> y = periodic(exec, rows, 2, 11);
+    a.to(exec).apply(2.0F, periodic(exec, cols, 1, 13), -3.0F, y.column(1));
+    return y.to_vector();
+  };
+  EXPECT_TRUE(product_on(cuda_executor()) == product_on(reference()));
 }
 
 TEST(CudaLarge, AMatrixOfMoreThanTwoToThe31EntriesMultiplies) {
