@@ -6,11 +6,9 @@
 //   matrix that does not suit it.
 // - Its races have a `task` that no other part uses, since the summary's lines go by the task.
 // - Names of problems, groups and contenders may recur in other parts. `--problems` selects a name
-// in
-//   all of them, and `--parts` selects parts.
+//   in all of them, and `--parts` selects parts.
 // - The tests run it with `--scale 1e-4` on every executor. It has to be quick then, and to time
-// each
-//   entrant that it does not call absent.
+//   each entrant that it does not call absent.
 #include "benchmark/commands.hpp"
 #include "benchmark/incomplete.hpp"
 

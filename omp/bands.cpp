@@ -90,7 +90,7 @@ void run(Context& context, const bands::Spmv<S, N>& k) {
       if (single) {
         multiply_chunk(loops, *k.a, k.operands, begin, end);
       } else {
-        multiply_band_vectors(context.simd(), k, begin, end);
+        multiply_band_vectors(simd, k, begin, end);
       }
       if (dots.parts == nullptr) continue;
       sums = sums + dots_of_rows(dots, k.operands.y.data, begin, end, simd);

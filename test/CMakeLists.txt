@@ -69,6 +69,7 @@ rowan_add_layer(solver
   solver/growth.cpp
   solver/krylov.cpp
   solver/method.cpp
+  solver/rounding.cpp
   solver/stopping.cpp
   solver/time_stepping.cpp
 )

@@ -103,9 +103,13 @@ Plan with_chosen_preconditioner(const SolveOptions& options, const Facts& facts)
   } else if (options.solver == "minres" && !may_be_definite(facts)) {
     obstacle = "jacobi would not be definite";
   }
-  return finish(pair_of(options.solver, obstacle.empty() ? "jacobi" : "none"), options,
-                obstacle.empty() ? "jacobi, since the diagonal has no zeros"
-                                 : "no preconditioner, since " + obstacle);
+  const std::string choice = obstacle.empty() ? "jacobi" : "none";
+  Plan plan = finish(pair_of(options.solver, choice), options,
+                     obstacle.empty() ? "jacobi, since the diagonal has no zeros"
+                                      : "no preconditioner, since " + obstacle);
+  // An --option may have chosen another.
+  if (summary_of(plan.method).preconditioner != choice) plan.reason.clear();
+  return plan;
 }
 
 std::vector<std::string> names_where(bool (*keep)(const Json&)) {
@@ -188,7 +192,7 @@ Summary summary_of(const Method& method) {
   if (stop.contains("max_iterations")) summary.max_iterations = stop["max_iterations"].get<Size>();
   const bool two_bases = summary.solver == "gcr" || solver.value("flexible", false);
   summary.vectors =
-      12 + solver.value("restart", 0.0) * (two_bases ? 2 : 1) + 3 * solver.value("s", 0.0);
+      12 + solver.value("restart", 0.0) * (two_bases ? 2 : 1) + 2 * solver.value("s", 0.0);
   return summary;
 }
 

@@ -130,6 +130,10 @@ class Job {
     const Stopwatch solving;
     report_.results.push_back(solver.solve(b, x));
     report_.solve_seconds += solving.seconds();
+    // A direct method has no callback.
+    if (const SolveResult& last = report_.results.back(); records && report_.history.empty()) {
+      report_.history.push_back({spent + last.iterations(), last.relative_residual()});
+    }
     report_.method = asked.solver == "auto"
                          ? with_stop_member(solver.method(), "check_every", "null")
                          : plan.method;

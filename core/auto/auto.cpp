@@ -59,14 +59,18 @@ class AutoSolver final : public Iterative<V> {
   }
 
   void update(const System<V>& system, const UpdateOptions& options) override {
+    // Lsmr refuses no matrix, and would stay for good.
+    if (ladder_[position_].kind == Rung::Kind::least_squares && !options.keep_preconditioner) {
+      return start_over(system, "A may no longer be singular");
+    }
     try {
       if (current_ != nullptr) current_->update(system, options);
       system_ = system;
       ladder_.forget_values();
     } catch (const NumericalError& error) {
-      start_over(system, error);
+      start_over(system, error.what());
     } catch (const ArgumentError& error) {
-      start_over(system, error);
+      start_over(system, error.what());
     }
   }
 
@@ -168,12 +172,12 @@ class AutoSolver final : public Iterative<V> {
   }
 
   /// For values or a pattern that the present method refuses.
-  void start_over(const System<V>& system, const Error& cause) {
+  void start_over(const System<V>& system, const std::string& cause) {
     ladder_ = Ladder(survey_of(system));
     system_ = system;
     multiplications_.reset();
     journal_.start(0);
-    log_.assign(1, std::string("it chose again after an update: ") + cause.what());
+    log_.assign(1, "it chose again after an update: " + cause);
     position_ = 0;
     current_ = nullptr;
     if (!climb(ladder_, 0)) std::rethrow_exception(refusal_);

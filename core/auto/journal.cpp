@@ -31,6 +31,7 @@ Journal::Journal(const Stop& stop, Callback callback, double precision)
 void Journal::start(Size cols) {
   started_ = std::chrono::steady_clock::now();
   iterations_.assign(static_cast<std::size_t>(cols), 0);
+  least_.assign(iterations_.size(), HUGE_VAL);
   best_.reset();
   open_.reset();
   interruption_.reset();
@@ -71,10 +72,20 @@ Callback Journal::relay() {
   };
 }
 
+ColumnResult Journal::reviewed(ColumnResult column, Size j) const {
+  // The margin is for a residual that is small by rounding.
+  if (column.status() == Status::least_squares && least_[j] < 0.5 * badness(column)) {
+    Access::set_figures(column, Status::stagnated, column.iterations(), column.residual(),
+                        column.relative_residual());
+  }
+  return column;
+}
+
 bool Journal::record(const SolveResult& result) {
   open_.reset();
   for (Size j = 0; j < result.cols(); ++j) {
-    const ColumnResult column = result.column(j);
+    const ColumnResult column = reviewed(result.column(j), j);
+    least_[j] = std::fmin(least_[j], badness(column));
     iterations_[j] += column.iterations();
     if (!is_settled(column) && (!open_ || badness(column) > badness(*open_))) open_ = column;
   }
@@ -125,9 +136,14 @@ SolveResult Journal::result() const {
   std::vector<ColumnResult> columns;
   Size of_worst = spent();
   for (Size j = 0; total.cols() > 1 && j < total.cols(); ++j) {
-    columns.push_back(total.column(j));
+    columns.push_back(reviewed(total.column(j), j));
     if (columns.back().residual() == total.residual()) of_worst = iterations_[j];
     amend(columns.back(), iterations_[j]);
+  }
+  for (Size j = 0; j < std::ssize(columns) && is_settled(total); ++j) {
+    if (is_settled(columns[j])) continue;
+    static_cast<ColumnResult&>(total) = columns[j];
+    of_worst = iterations_[j];
   }
   amend(total, of_worst);
   Access::set_columns(total, total.cols(), std::move(columns));

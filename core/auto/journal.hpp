@@ -45,6 +45,8 @@ class Journal {
   SolveResult result() const;
 
  private:
+  /// Column j's result, without a claim to a minimum that another attempt has undercut.
+  ColumnResult reviewed(ColumnResult column, Size j) const;
   Size spent() const;
   bool is_late() const;
 
@@ -54,6 +56,8 @@ class Journal {
 
   std::chrono::steady_clock::time_point started_;
   std::vector<Size> iterations_;
+  /// Each column's least residual in any attempt.
+  std::vector<double> least_;
   std::optional<SolveResult> best_;
   double best_residual_ = 0;
   std::optional<ColumnResult> open_;

@@ -8,10 +8,9 @@
 
 #include "core/kernels/iteration.hpp"
 #include "core/kernels/list.hpp"
+#include "core/kernels/vouch.hpp"
 
 namespace rowan::detail {
-
-struct KrylovKernels;
 
 namespace krylov {
 
@@ -119,14 +118,11 @@ struct Commit : Step<KrylovKernels, N> {
 /// Checks a converged column again, given r = A `factor` x, and leaves the residual in r. The
 /// factor has a full mantissa, so every rounding differs from the first time.
 template <class N>
-struct Confirm : Step<KrylovKernels, N, Squares> {
+struct Confirm : vouch::OnConverged<N, Squares> {
   static constexpr double factor = 0.7390851332151607;
   View<const N> b;
   Packed<N> r;
 
-  ROWAN_HD static bool active(const Monitor& s) {
-    return s.done() && s.status == Status::converged && s.rhs_norm != 0;
-  }
   ROWAN_HD Squares operator()(At at, const Monitor& s) const {
     return Squares::of(r[at] = times(1 / factor, times(factor / s.rhs_unit, b[at]) - r[at]));
   }
@@ -220,7 +216,7 @@ using Kernels = List<Sweep<Start<N>>, Sweep<Load<N>>, Sweep<Judge<N>>, Sweep<Beg
 
 struct KrylovKernels {
   static constexpr std::size_t id = 3;
-  using Kernels = ForEachValue<krylov::Kernels>;
+  using Kernels = Join<ForEachValue<krylov::Kernels>, ForEachValue<vouch::Kernels>>;
 };
 
 }  // namespace rowan::detail

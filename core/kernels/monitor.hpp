@@ -141,12 +141,13 @@ struct Monitor {
   /// Takes a second evaluation of a residual that met the tolerance, made with other rounding.
   /// Where rounding errors are as large as the tolerance, the cycles fit x to one way of rounding,
   /// and its residual says too little. With a singular matrix, x can even grow until A x is nothing
-  /// but rounding error that happens to equal b. Neither holds up a second time.
-  ROWAN_HD void confirm(const Squares& r) {
+  /// but rounding error that happens to equal b. Neither is likely to hold up a second
+  /// time; core/kernels/vouch.hpp makes sure.
+  ROWAN_HD void confirm(const Squares& r, bool is_last = false) {
     // No evaluation can vouch for less than the rounding of b itself.
     const bool resolvable = tolerance >= 0.5 * precision * rhs_norm;
     if (resolvable && r.root() <= tolerance) return;
-    const bool no_cycle_could_help = residual == 0 || !resolvable;
+    const bool no_cycle_could_help = is_last || residual == 0 || !resolvable;
     residual = r.root();
     if (no_cycle_could_help && is_finite(residual)) return end(Status::stagnated);
     judge(r);

@@ -66,6 +66,7 @@ std::span<const Monitor> KrylovSolver<V>::solve_cycles(const Dense<const V>& b, 
   judge(b);
   std::span<const Monitor> columns = e.look();
   const auto goes_on = [&] { return any(columns, unfinished) && !e.watch().interrupted(); };
+  bool is_exact = false;
   do {
     while (goes_on()) {
       e.sweep(krylov::Keep<N>{{}, output(x), best});
@@ -74,11 +75,18 @@ std::span<const Monitor> KrylovSolver<V>::solve_cycles(const Dense<const V>& b, 
       columns = e.look();
     }
     if (!any(columns, converged)) break;
-    e.sweep(krylov::Load<N>{{}, output(x), d, krylov::Confirm<N>::factor, false});
-    e.multiply_live(d, r);
-    e.sweep(krylov::Confirm<N>{{}, input(b), r});
+    is_exact = e.confirm_exactly(b, x, r, false);
+    if (!is_exact) {
+      e.sweep(krylov::Load<N>{{}, output(x), d, krylov::Confirm<N>::factor, false});
+      e.multiply_live(d, r);
+      e.sweep(krylov::Confirm<N>{{}, input(b), r});
+    }
     columns = e.look();
   } while (goes_on());
+  if (!is_exact && any(columns, converged)) {
+    e.doubt(x, e.dense(d), e.dense(r));
+    columns = e.look();
+  }
   if (any(columns, [](const Monitor& column) { return column.lost_ground(); })) {
     e.sweep(krylov::Restore<N>{{}, output(x), best});
     columns = e.look();

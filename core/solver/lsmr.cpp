@@ -202,6 +202,7 @@ class LsmrSolver final : public Iterative<V> {
       over_x(krylov::Load<N>{{}, output(x), packed(d), 1, false});
       evaluate(b, Stage::report);
     }
+    if (!engine_.confirm_exactly(b, x, packed(u), true)) engine_.doubt(x, dense(d), head(q));
     return engine_.look();
   }
 

@@ -1,6 +1,7 @@
 #include "core/solver/queued_engine.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <cstddef>
 
 #include "core/base/array.hpp"
@@ -64,6 +65,29 @@ void QueuedEngine<V>::verify_copy() {
   if (!on_copy_ || !watch_.blind()) return;
   const krylov::Verify<N> step = copy_.check_against(csr_.value());
   scalar_sweep(step.array.rows(), step);
+}
+
+template <class V>
+bool QueuedEngine<V>::confirm_exactly(const Dense<const V>& b, const Dense<V>& x, Packed<N> r,
+                                      bool is_last) {
+  if (!csr_) return false;
+  const vouch::Product<N> product{csr_->row_offsets().data(), csr_->col_indices().data(),
+                                  plain(csr_->values().data()), input<V>(x)};
+  const Size count = csr_->nonzeros() / product.chunk;
+  const Context::Scratch scratch(context_of(exec_),
+                                 static_cast<std::size_t>(count * cols_) * sizeof(vouch::Parts));
+  auto* const chunks = scratch.as<vouch::Parts>();
+  if (count > 0) scalar_sweep(count, vouch::SumChunks<N>{{}, product, a_.rows(), {chunks}});
+  const double share = 1e-3 / std::sqrt(static_cast<double>(a_.rows()));
+  sweep(vouch::Exact<N>{{}, product, {chunks, cols_}, input(b), r, share, is_last});
+  return true;
+}
+
+template <class V>
+void QueuedEngine<V>::doubt(const Dense<V>& x, const Dense<V>& like_x, const Dense<V>& like_b) {
+  scalar_sweep(a_.cols(), vouch::Scramble<N>{{}, input<V>(x), {plain(like_x.data())}});
+  a_.apply(like_x, like_b);
+  sweep(vouch::Doubt<N>{{}, {plain(like_b.data())}});
 }
 
 template <class V>

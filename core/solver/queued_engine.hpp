@@ -109,6 +109,14 @@ class QueuedEngine {
   /// y = A x with the caller's own operator, never a copy.
   void multiply_live(Packed<N> x, Packed<N> y) { a_.apply(dense(x), dense(y)); }
 
+  /// Checks the converged columns against A's entries, and leaves their residuals in r. False, with
+  /// nothing done, unless A is a Csr.
+  bool confirm_exactly(const Dense<const V>& b, const Dense<V>& x, Packed<N> r, bool is_last);
+
+  /// For any other A: fails the converged columns that rounding could have made so. It overwrites
+  /// two vectors, as long as x and as b.
+  void doubt(const Dense<V>& x, const Dense<V>& like_x, const Dense<V>& like_b);
+
   /// Fetches the columns' states, and shows them to the watch.
   std::span<const Monitor> look();
 

@@ -169,7 +169,7 @@ struct Idr {
   Stop stop{};
   Method preconditioner{};
   Callback callback{};
-  /// The shadow vectors. Each takes three vectors of memory.
+  /// The shadow vectors. Each takes two vectors of memory.
   Size s = 4;
   /// As for `Cg`.
   bool optimize = true;

@@ -80,6 +80,32 @@ TEST(Auto, TakesLeastSquaresWhereThereIsNoSolution) {
   });
 }
 
+TEST(Auto, ClaimsNoMinimumThatAnotherAttemptUndercut) {
+  constexpr Size n = 12;
+  Entries<double> hilbert{n, n};
+  for (Size k = 0; k < n * n; ++k) {
+    const Size row = k / n, col = k % n;
+    hilbert.list.push_back({row, col, 1 / double(row + col + 1)});
+  }
+  const std::vector<double> rhs = random_values<double>(n, 2);
+  on_each_executor([&](const Executor& exec) {
+    const auto found = solve(exec, Auto{}, hilbert, rhs);
+    EXPECT_EQ(found.result.status(), Status::stagnated);
+    EXPECT_LT(found.relative_residual, 0.5 * solve(exec, Lsmr{}, hilbert, rhs).relative_residual);
+  });
+}
+
+TEST(Auto, LeavesLeastSquaresAfterAnUpdate) {
+  on_each_executor([](const Executor& exec) {
+    auto fit =
+        rowan::solve(by_rows<double>({{1, 1}, {2, 2}}).on(exec), column<double>(exec, {5, 0}));
+    EXPECT_TRUE(mentions(to_json(fit.solver.method()), {"lsmr"}));
+    fit.solver.update(by_rows<double>({{4, 1}, {2, 3}}).on(exec));
+    EXPECT_TRUE(fit.solver.solve(column<double>(exec, {5, 0}), fit.x).converged());
+    EXPECT_TRUE(mentions(to_json(fit.solver.method()), {"bicgstab"}));
+  });
+}
+
 TEST(Auto, NeedsNoEntries) {
   const Entries<double> a = dominant<double>(30, false, 4);
   on_each_executor([&](const Executor& exec) {
