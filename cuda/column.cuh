@@ -86,8 +86,11 @@ void run_column(Context& context, const Sweep<Step>& k) {
 
 template <template <class> class Step, class T>
 void run(Context& context, const Sweep<Step<T>>& k) {
-  if constexpr (column_plan<Step<T>>.blocks > 0 && !is_complex<typename Step<T>::Number>) {
-    if (k.cols == 1) return run_column(context, k);
+  // Only a step with a plan need have a Number.
+  if constexpr (column_plan<Step<T>>.blocks > 0) {
+    if constexpr (!is_complex<typename Step<T>::Number>) {
+      if (k.cols == 1) return run_column(context, k);
+    }
   }
   run<Step<T>>(context, k);
 }
