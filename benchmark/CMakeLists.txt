@@ -3,6 +3,7 @@ add_library(rowan_bench_parts STATIC
   cholesky.cpp
   auto.cpp
   commands.cpp
+  diffusion.cpp
   expected.cpp
   formats.cpp
   gemm.cpp
@@ -13,6 +14,7 @@ add_library(rowan_bench_parts STATIC
   lu.cpp
   machine.cpp
   measure.cpp
+  multigrid.cpp
   parallel.cpp
   peers/absent.cpp
   problems.cpp
@@ -20,6 +22,7 @@ add_library(rowan_bench_parts STATIC
   report_json.cpp
   report_table.cpp
   results.cpp
+  solution.cpp
   solve.cpp
   solve_parts.cpp
   solve_task.cpp
@@ -40,8 +43,8 @@ target_link_libraries(rowan_bench PRIVATE rowan_bench_parts CLI11::CLI11)
 
 # These have no loop over a matrix, and optimising them would take longer than all the rest.
 set_source_files_properties(
-  auto.cpp commands.cpp formats.cpp io.cpp machine.cpp main.cpp peers/absent.cpp problems.cpp report_json.cpp
-  report_table.cpp results.cpp solve.cpp solve_parts.cpp spgemm.cpp spmm.cpp spmv.cpp
+  auto.cpp commands.cpp formats.cpp io.cpp machine.cpp main.cpp multigrid.cpp peers/absent.cpp
+  problems.cpp report_json.cpp report_table.cpp results.cpp solve.cpp solve_parts.cpp spgemm.cpp spmm.cpp spmv.cpp
   PROPERTIES COMPILE_OPTIONS "$<IF:$<BOOL:${MSVC}>,/Od,-O0>")
 set_property(SOURCE lu.cpp PROPERTY COMPILE_OPTIONS "$<IF:$<BOOL:${MSVC}>,/Od,-O0>")
 

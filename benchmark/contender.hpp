@@ -20,6 +20,10 @@ struct Trial {
   std::function<void()> verify;
   /// The least that a launch moves; 0 where that is not counted.
   Size bytes = 0;
+  /// What the launches found, such as their iterations. It may be empty.
+  std::function<std::string()> remark{};
+  /// In place of `launch`, for a peer in another process: does the work repeatedly, and times it.
+  std::function<Timing(const Options&)> run_apart{};
 };
 
 /// One of the ways in which a contender can do a task.

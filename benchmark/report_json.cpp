@@ -36,6 +36,7 @@ Json describe(const Machine& machine, const RaceResult& result, const VariantRes
   }
   if (result.race.flops > 0) json["flops_per_second"] = result.race.flops / timing.median;
   if (!variant.name.empty()) json["variant"] = variant.name;
+  if (!variant.remark.empty()) json["remark"] = variant.remark;
   return json;
 }
 

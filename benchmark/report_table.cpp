@@ -62,7 +62,7 @@ void print_variant(std::ostream& out, const Machine& machine, const RaceResult& 
                               : "",
       variant.bytes > 0 ? fixed(100 * rate / machine.bandwidth, 0, "%") : "",
       products ? fixed(*products, 1, " Ax") : fixed(1e3 * variant.setup_seconds, 1, " ms")};
-  print_row(out, label, name_width, cells, 12, speedups);
+  print_row(out, label, name_width, cells, 12, joined(speedups, "; ", variant.remark));
 }
 
 std::string line_label(const Summary& summary) {

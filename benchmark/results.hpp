@@ -49,6 +49,7 @@ struct VariantResult {
   double setup_seconds = 0;
   /// The least that a launch moves; 0 where that is not counted.
   std::int64_t bytes = 0;
+  std::string remark{};
 };
 
 struct ContenderResult {

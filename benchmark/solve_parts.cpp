@@ -16,12 +16,14 @@ namespace rowan::bench {
 
 Suite cholesky_suite(const Machine& machine);
 Suite lu_suite(const Machine& machine);
+Suite multigrid_suite(const Machine& machine);
 
 std::vector<Part> solve_parts() {
   return {
       {"auto", auto_suite},
       {"iteration", [](const Machine& machine) { return solve_suite(machine); }},
       {"incomplete", incomplete_suite},
+      {"multigrid", multigrid_suite},
       {"cholesky", cholesky_suite},
       {"lu", lu_suite},
   };

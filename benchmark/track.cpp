@@ -104,6 +104,11 @@ void Track::hold(const Race& race, const std::vector<Entry>& entries) {
     runner.result.outcome.attempt([&] {
       load_kernels(race, entry);
       runner.result.setup_seconds = wall_seconds(exec, [&] { runner.trial = entry.prepare(); });
+      if (runner.trial.run_apart) {
+        runner.trial.spoil();
+        runner.result.timing = runner.trial.run_apart(options_);
+        return runner.trial.verify();
+      }
       runner.first_launch_seconds = checked_launch(exec, runner.trial);
       if (runner.first_launch_seconds < options_.max_seconds) return;
       // A launch that takes all of a variant's time is timed once.
@@ -116,6 +121,7 @@ void Track::hold(const Race& race, const std::vector<Entry>& entries) {
     VariantResult& variant = runners[k].result;
     Timing& timing = variant.timing;
     variant.bytes = runners[k].trial.bytes;
+    if (runners[k].trial.remark) variant.remark = runners[k].trial.remark();
     variant.setup_seconds += std::max(runners[k].first_launch_seconds - timing.median, 0.0);
     for (double* seconds : {&timing.median, &timing.fastest, &timing.slowest}) {
       *seconds /= std::max(race.iterations, 1);

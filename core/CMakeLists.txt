@@ -67,6 +67,19 @@ rowan_add_library(core SOURCES
   matrix/single.cpp
   matrix/slices.cpp
   matrix/slices_check.cpp
+  multigrid/aggregates.cpp
+  multigrid/amg.cpp
+  multigrid/classical.cpp
+  multigrid/coarsest.cpp
+  multigrid/cycle.cpp
+  multigrid/level.cpp
+  multigrid/near_null_space.cpp
+  multigrid/plan.cpp
+  multigrid/relaxation.cpp
+  multigrid/smoothed.cpp
+  multigrid/strength.cpp
+  multigrid/table.cpp
+  multigrid/transfer.cpp
   optimize/bands.cpp
   optimize/bundles.cpp
   optimize/choose.cpp
@@ -121,8 +134,8 @@ rowan_add_library(core SOURCES
 )
 # These only check operands and launch kernels.
 rowan_optimize_less(rowan_core 1 "^(algebra|compose|matrix|optimize)/" "matrix/(assembly|gemm)")
-rowan_optimize_less(rowan_core 1 "^(auto|config|preconditioner|solver)/"
-                    "solver/(bicgstab|cg|gmres|queued_engine|watch)\\.")
+rowan_optimize_less(rowan_core 1 "^(auto|config|multigrid|preconditioner|solver)/"
+                    "multigrid/coarsest|solver/(bicgstab|cg|gmres|queued_engine|watch)\\.")
 rowan_optimize_less(rowan_core 2 "^(cholesky|factorization|lu|reorder)/")
 rowan_optimize_less(rowan_core 1 "^profile/")
 # The link check plants a fault in matrix/dense.cpp, and the others include the system's macros.

@@ -19,6 +19,7 @@ rowan_add_library(cuda SOURCES
   jacobi.cu
   krylov.cu
   lu.cu
+  multigrid.cu
   optimize.cu
   pattern.cu
   primitives.cu
@@ -37,7 +38,7 @@ rowan_add_library(cuda SOURCES
 target_link_libraries(rowan_cuda PUBLIC rowan::core PRIVATE CUDA::cudart_static)
 # The products take long enough alone. NVTX includes <windows.h>, with its macros.
 # The executor must not see how tables are made.
-rowan_unite(rowan_cuda "^(bsr|csr|executor|optimize|pattern|sell|spgemm|team)|\\.cpp$")
+rowan_unite(rowan_cuda "^(bsr|csr|executor|multigrid|optimize|pattern|sell|spgemm|team)|\\.cpp$")
 if(ROWAN_HAVE_CUDA_VENDOR)
   target_sources(rowan_cuda PRIVATE cusparse_spmv.cpp)
   target_link_libraries(rowan_cuda PRIVATE CUDA::cusparse)

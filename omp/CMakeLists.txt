@@ -27,6 +27,7 @@ rowan_add_library(omp SOURCES
   jagged.cpp
   krylov.cpp
   lu.cpp
+  multigrid.cpp
   optimize.cpp
   pattern.cpp
   primitives.cpp
@@ -51,7 +52,7 @@ rowan_optimize_less(rowan_omp 2 "^(convert|coo|hybrid|slices|structure|survey)")
 rowan_optimize_less(rowan_omp 2 "^(incomplete|row_schedule|substitution)")
 # What a compiler inlines into the products should not depend on their neighbours.
 # The executor must not see how tables are made.
-rowan_unite(rowan_omp "^(band|blas|bsr|bundles|csr|executor|gemm|jagged|optimize|pattern|sell|spgemm|tiles)")
+rowan_unite(rowan_omp "^(band|blas|bsr|bundles|csr|executor|gemm|jagged|multigrid|optimize|pattern|sell|spgemm|tiles)")
 rowan_optimize_less(rowan_omp 2 "^lu\\.")
 # These are bound by memory, and too many to be worth their vectorising.
 rowan_optimize_less(rowan_omp 2 "^drivers")

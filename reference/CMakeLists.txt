@@ -18,6 +18,7 @@ rowan_add_library(reference SOURCES
   jacobi.cpp
   krylov.cpp
   lu.cpp
+  multigrid.cpp
   optimize.cpp
   pattern.cpp
   primitives.cpp
@@ -32,5 +33,5 @@ rowan_add_library(reference SOURCES
 )
 rowan_optimize_less(rowan_reference 1 ".")
 # The link check plants a fault in jacobi.cpp, and the executor must not see how tables are made.
-rowan_unite(rowan_reference "^(executor|jacobi)\\.")
+rowan_unite(rowan_reference "^(executor|jacobi|multigrid)\\.")
 target_link_libraries(rowan_reference PUBLIC rowan::core)

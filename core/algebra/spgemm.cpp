@@ -5,11 +5,10 @@
 #include <string_view>
 #include <utility>
 
-#include "core/algebra/same_pattern.hpp"
+#include "core/algebra/product.hpp"
 #include "core/base/instantiate.hpp"
 #include "core/base/operands.hpp"
 #include "core/base/primitives.hpp"
-#include "core/kernels/spgemm.hpp"
 #include "core/matrix/csr.hpp"
 
 namespace rowan {
@@ -17,18 +16,6 @@ namespace detail {
 namespace {
 
 constexpr std::string_view planned_multiply = "ProductPlan::multiply";
-
-/// The outcome of the symbolic phase.
-template <class I>
-struct Product {
-  SparsePattern<I> c;
-  std::shared_ptr<void> backend_plan;
-};
-
-template <class I>
-csr::Pattern<I> view(const SparsePattern<I>& a) {
-  return {a.shape.rows, a.shape.cols, a.nonzeros(), a.row_offsets.data(), a.col_indices.data()};
-}
 
 void check_fits_memory(std::string_view operation, const Executor& exec, Shape shape, Size entries,
                        std::size_t entry_bytes) {
@@ -39,7 +26,8 @@ void check_fits_memory(std::string_view operation, const Executor& exec, Shape s
                                 " holds ", capacity, " bytes; multiply a block of rows at a time"));
 }
 
-/// `value_bytes` is what the caller is going to allocate for each entry.
+}  // namespace
+
 template <class I>
 Product<I> find_pattern(std::string_view operation, const SparsePattern<I>& a,
                         const SparsePattern<I>& b, std::size_t value_bytes) {
@@ -56,7 +44,7 @@ Product<I> find_pattern(std::string_view operation, const SparsePattern<I>& a,
 
   std::shared_ptr<void> plan;
   const auto offsets = Array<I>::uninitialized(exec, shape.rows + 1);
-  launch(exec, spgemm::Count<I>{view(a), view(b), offsets.data(), &plan});
+  launch(exec, spgemm::Count<I>{pattern_of(a), pattern_of(b), offsets.data(), &plan});
   const Size entries = counts_to_offsets(offsets);
   check_sparse_sizes<I>(message(operation, ": the product is too large"), shape.rows, shape.cols,
                         entries);
@@ -64,10 +52,16 @@ Product<I> find_pattern(std::string_view operation, const SparsePattern<I>& a,
 
   const auto cols = Array<I>::uninitialized(exec, entries);
   if (entries > 0) {
-    launch(exec, spgemm::Columns<I>{view(a), view(b), offsets.data(), cols.data(), &plan});
+    launch(exec,
+           spgemm::Columns<I>{pattern_of(a), pattern_of(b), offsets.data(), cols.data(), &plan});
   }
   return {{shape, offsets, cols}, std::move(plan)};
 }
+
+template Product<std::int32_t> find_pattern(std::string_view, const SparsePattern<std::int32_t>&,
+                                            const SparsePattern<std::int32_t>&, std::size_t);
+
+namespace {
 
 template <class V, class I>
 void write_values(std::string_view operation, const Product<I>& product, const Csr<V, I>& a,
@@ -76,10 +70,8 @@ void write_values(std::string_view operation, const Product<I>& product, const C
   const Borrowed borrowed_a(operation, exec, "A", a.executor());
   const Borrowed borrowed_b(operation, exec, "B", b.executor());
   const Borrowed borrowed_c(operation, exec, "C", values.executor());
-  if (values.size() == 0) return;
-  launch(exec, spgemm::Values<Plain<V>, I>{pattern_of(a), pattern_of(b), view(product.c),
-                                           plain(a.values().data()), plain(b.values().data()),
-                                           plain(values.data()), product.backend_plan.get()});
+  sum_products(product, pattern_of(a), a.values().data(), pattern_of(b), b.values().data(),
+               values.data());
 }
 
 template <class V, class I>

@@ -30,7 +30,7 @@ class AutoSolver final : public Iterative<V> {
         stop_(options.stop),
         path_(std::move(path)),
         system_(system),
-        ladder_(survey_of(system)),
+        ladder_(full_survey_of(system)),
         journal_(options.stop, options.callback, epsilon<Plain<V>>) {
     if (!climb(ladder_, 0)) std::rethrow_exception(refusal_);
   }
@@ -173,7 +173,7 @@ class AutoSolver final : public Iterative<V> {
 
   /// For values or a pattern that the present method refuses.
   void start_over(const System<V>& system, const std::string& cause) {
-    ladder_ = Ladder(survey_of(system));
+    ladder_ = Ladder(full_survey_of(system));
     system_ = system;
     multiplications_.reset();
     journal_.start(0);

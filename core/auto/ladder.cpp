@@ -1,5 +1,6 @@
 #include "core/auto/ladder.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <utility>
 
@@ -72,13 +73,36 @@ void add_direct(std::vector<Rung>& rungs, const Survey& a, Kind kind, const std:
   add(Lu{}, false);
 }
 
+/// The iterations with Jacobi that take as long as multigrid's set-up and solve. On a device, the
+/// set-up's launches and waits come on top, which weighs on a small matrix.
+double multigrid_worth(const Survey& a) {
+  return 400 + (a.on_host ? 0 : 3e9 / (static_cast<double>(a.nonzeros) + 3e6));
+}
+
+void add_first_for_definite(std::vector<Rung>& rungs, const Survey& a,
+                            const std::string& impression) {
+  // Multigrid needs a few dozen iterations where it works at all.
+  constexpr Size multigrid_budget = 100;
+  const double worth = multigrid_worth(a);
+  const bool is_large = static_cast<double>(patience(a)) > worth + 100;
+  const bool starts = a.jacobi_iterations > worth;
+  const auto add_multigrid = [&](const std::string& reason) {
+    rungs.push_back({Cg{.preconditioner = Amg{}}, Kind::iterative, reason, multigrid_budget, true});
+  };
+  if (starts) add_multigrid(impression + ", and it looks like diffusion on a fine mesh");
+  const Size budget =
+      is_large && !starts ? (std::min)(patience(a), static_cast<Size>(1.5 * worth)) : patience(a);
+  rungs.push_back({Cg{.preconditioner = Jacobi{}}, Kind::iterative, impression, budget, true});
+  if (is_large && !starts) add_multigrid("A is large, and Jacobi is slow on it");
+}
+
 std::vector<Rung> with_entries(const Survey& a) {
   const Size budget = patience(a);
   const std::string impression = first_impression(a);
   const bool definite = may_be_definite(a);
   std::vector<Rung> rungs;
   if (definite) {
-    rungs.push_back({Cg{.preconditioner = Jacobi{}}, Kind::iterative, impression, budget, true});
+    add_first_for_definite(rungs, a, impression);
   } else if (a.jacobi_works() && !a.hermitian) {
     // Substitution is a chain of dependent steps, which a device runs at a fraction of its speed.
     if (!a.on_host)

@@ -1,5 +1,7 @@
 #include "core/auto/survey.hpp"
 
+#include <cmath>
+
 #include "core/base/operands.hpp"
 #include "core/kernels/survey.hpp"
 #include "core/matrix/dense.hpp"
@@ -60,7 +62,33 @@ Survey survey_of(const System<V>& system) {
   return found;
 }
 
-#define ROWAN_INSTANTIATE(V) template Survey survey_of<V>(const System<V>&);
+// In a diffusion problem, the rows that do not sum to zero hold the solution in place. If a share f
+// of them do, and the mean sum is q times the diagonal, the condition number is about 1 / (q f).
+template <class V>
+Survey full_survey_of(const System<V>& system) {
+  Survey found = survey_of(system);
+  if (!found.has_entries || !found.hermitian || !found.one_sign) return found;
+  const Executor& exec = system.exec;
+  const auto first = Dense<V>::filled(exec, found.rows, 1, V{1});
+  const auto row_sums = Dense<V>::uninitialized(exec, found.rows, 1);
+  system.p.apply(first, row_sums);
+  if (const Borrowed borrowed("auto", system.p.executor(), "the diagonal", exec); found.rows > 0) {
+    operator_of(system.p).diagonal(first);
+  }
+  const auto [sum, squares] =
+      reduce(exec, found.rows, 1,
+             survey::Anchoring<Plain<V>>{{}, plain(row_sums.data()), plain(first.data())});
+  const auto rows = static_cast<double>(found.rows);
+  constexpr double iterations_per_root = 6.5;
+  // A plane needs the most. The first term is NaN where no row holds the solution.
+  found.jacobi_iterations =
+      std::fmin(iterations_per_root * rows * std::sqrt(squares / sum) / sum, 3 * std::sqrt(rows));
+  return found;
+}
+
+#define ROWAN_INSTANTIATE(V)                      \
+  template Survey survey_of<V>(const System<V>&); \
+  template Survey full_survey_of<V>(const System<V>&);
 ROWAN_FOR_EACH_VALUE(ROWAN_INSTANTIATE)
 #undef ROWAN_INSTANTIATE
 

@@ -21,11 +21,18 @@ struct Survey {
   bool knows_diagonal = false;
   Size unusable_diagonal = 0;
   bool one_sign = false;
+  /// A guess at the iterations of Cg with Jacobi, where P has entries and may be definite.
+  double jacobi_iterations = 0;
 
   bool jacobi_works() const { return knows_diagonal && unusable_diagonal == 0; }
 };
 
+/// All but `jacobi_iterations`.
 template <class V>
 Survey survey_of(const System<V>& system);
+
+/// With it.
+template <class V>
+Survey full_survey_of(const System<V>& system);
 
 }  // namespace rowan::detail

@@ -16,12 +16,12 @@ namespace {
 
 /// In the order of MethodNode::Options.
 constexpr auto names = std::to_array<std::string_view>(
-    {"cg",         "fcg",    "pipelined-cg", "minres",       "bicg",         "cgs",
-     "bicgstab",   "idr",    "gcr",          "gmres",        "chebyshev",    "refinement",
-     "lsmr",       "jacobi", "block-jacobi", "gauss-seidel", "ssor",         "isai",
-     "ilu",        "ilut",   "ic",           "parilu",       "paric",        "triangular",
-     "cholesky",   "lu",     "reordered",    "matched",      "equilibrated", "precision",
-     "null-space", "auto"});
+    {"cg",        "fcg",        "pipelined-cg", "minres",       "bicg",      "cgs",
+     "bicgstab",  "idr",        "gcr",          "gmres",        "chebyshev", "refinement",
+     "lsmr",      "jacobi",     "block-jacobi", "gauss-seidel", "ssor",      "isai",
+     "ilu",       "ilut",       "ic",           "parilu",       "paric",     "triangular",
+     "amg",       "cholesky",   "lu",           "reordered",    "matched",   "equilibrated",
+     "precision", "null-space", "auto"});
 
 constexpr std::size_t custom_types = 4;
 static_assert(names.size() + custom_types == std::variant_size_v<MethodNode::Options>);
@@ -53,7 +53,18 @@ std::vector<Option> members(T& o) {
   ROWAN_OPTION(drop_tolerance);
   ROWAN_OPTION(fill);
   ROWAN_OPTION(shift);
+  ROWAN_OPTION(coarsening);
+  ROWAN_OPTION(cycle);
+  ROWAN_OPTION(smoothing);
   ROWAN_OPTION(sweeps);
+  ROWAN_OPTION(smoother);
+  ROWAN_OPTION(coarse_solver);
+  ROWAN_OPTION(threshold);
+  ROWAN_OPTION(block_size);
+  ROWAN_OPTION(near_null_space);
+  ROWAN_OPTION(coordinates);
+  ROWAN_OPTION(coarse_rows);
+  ROWAN_OPTION(max_levels);
   ROWAN_OPTION(ordering);
   ROWAN_OPTION(pivot_threshold);
   ROWAN_OPTION(optimize);
@@ -100,6 +111,23 @@ std::span<const std::string_view> names_for(Ordering /*any*/) {
 std::span<const std::string_view> names_for(StoredAs /*any*/) {
   static constexpr auto types = std::to_array<std::string_view>({"full", "float32"});
   return types;
+}
+
+std::span<const std::string_view> names_for(Coarsening /*any*/) {
+  static constexpr auto kinds =
+      std::to_array<std::string_view>({"smoothed_aggregation", "aggregation", "classical"});
+  return kinds;
+}
+
+std::span<const std::string_view> names_for(Cycle /*any*/) {
+  static constexpr auto shapes = std::to_array<std::string_view>({"v", "w", "f"});
+  return shapes;
+}
+
+std::span<const std::string_view> names_for(Smoothing /*any*/) {
+  static constexpr auto kinds =
+      std::to_array<std::string_view>({"automatic", "chebyshev", "l1_jacobi", "gauss_seidel"});
+  return kinds;
 }
 
 std::string name_of(const Method& method) {

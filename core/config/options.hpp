@@ -13,8 +13,9 @@ namespace rowan::detail {
 
 /// One member of an option struct.
 struct Option {
-  using Target = std::variant<bool*, Size*, double*, std::optional<Size>*, std::optional<double>*,
-                              Ordering*, StoredAs*, Stop*, Method*, Vectors*>;
+  using Target =
+      std::variant<bool*, Size*, double*, std::optional<Size>*, std::optional<double>*, Ordering*,
+                   StoredAs*, Coarsening*, Cycle*, Smoothing*, Stop*, Method*, Vectors*>;
 
   std::string_view key;
   Target target;
@@ -46,5 +47,8 @@ bool is_custom(const MethodNode::Options& options);
 /// The enumerators' names, in their order.
 std::span<const std::string_view> names_for(Ordering /*any*/);
 std::span<const std::string_view> names_for(StoredAs /*any*/);
+std::span<const std::string_view> names_for(Coarsening /*any*/);
+std::span<const std::string_view> names_for(Cycle /*any*/);
+std::span<const std::string_view> names_for(Smoothing /*any*/);
 
 }  // namespace rowan::detail

@@ -75,12 +75,20 @@ using CholeskyFamilies = List<CholeskyKernels>;
 struct LuKernels;
 using LuFamilies = List<LuKernels>;
 
+// Algebraic multigrid.
+struct CoarseningKernels;
+struct StrengthKernels;
+struct InterpolationKernels;
+struct MultigridKernels;
+using AmgFamilies =
+    List<CoarseningKernels, StrengthKernels, InterpolationKernels, MultigridKernels>;
+
 // What `Auto` looks at.
 struct SurveyKernels;
 using ChoiceFamilies = List<SurveyKernels>;
 
 using Families = Join<BasicFamilies, RecurrenceFamilies, DriverFamilies, RelaxationFamilies,
-                      FactorFamilies, CholeskyFamilies, LuFamilies, ChoiceFamilies>;
+                      FactorFamilies, CholeskyFamilies, LuFamilies, AmgFamilies, ChoiceFamilies>;
 
 /// With those that only a backend on the host can have.
 using HostFamilies = Join<Families, List<TileKernels, BundleKernels>>;

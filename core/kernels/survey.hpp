@@ -61,8 +61,19 @@ struct Skew : Reduction<SurveyKernels, Both<Wide<N>, Squares>> {
   }
 };
 
+/// The magnitudes of the row sums over those of the diagonal, and their squares.
 template <class N>
-using Kernels = List<Sweep<CountDiagonal<N>>, Map<Probe<N>>, Sweep<Skew<N>>>;
+struct Anchoring : Reduction<SurveyKernels, Both<double, double>> {
+  const N *row_sums, *diagonal;
+
+  ROWAN_HD Both<double, double> operator()(At at, const Both<double, double>& /*state*/) const {
+    const double share = magnitude(row_sums[at.row]) / magnitude(diagonal[at.row]);
+    return {share, share * share};
+  }
+};
+
+template <class N>
+using Kernels = List<Sweep<Anchoring<N>>, Sweep<CountDiagonal<N>>, Map<Probe<N>>, Sweep<Skew<N>>>;
 
 }  // namespace survey
 

@@ -142,6 +142,9 @@ template <class V>
 std::unique_ptr<Prepared<V>> prepare(const Triangular& options, const System<V>& system,
                                      const std::string& path);
 template <class V>
+std::unique_ptr<Prepared<V>> prepare(const Amg& options, const System<V>& system,
+                                     const std::string& path);
+template <class V>
 std::unique_ptr<Prepared<V>> prepare(const Cholesky& options, const System<V>& system,
                                      const std::string& path);
 template <class V>

@@ -33,6 +33,7 @@ Method::Method(const Ic& options) : Method(detail::method_of(options)) {}
 Method::Method(const ParIlu& options) : Method(detail::method_of(options)) {}
 Method::Method(const ParIc& options) : Method(detail::method_of(options)) {}
 Method::Method(const Triangular& options) : Method(detail::method_of(options)) {}
+Method::Method(const Amg& options) : Method(detail::method_of(options)) {}
 Method::Method(const Cholesky& options) : Method(detail::method_of(options)) {}
 Method::Method(const Lu& options) : Method(detail::method_of(options)) {}
 Method::Method(const Reordered& options) : Method(detail::method_of(options)) {}

@@ -6,6 +6,7 @@
 #include <variant>
 
 #include "core/solver/method.hpp"
+#include "rowan/amg.hpp"
 #include "rowan/direct.hpp"
 #include "rowan/incomplete.hpp"
 #include "rowan/krylov.hpp"
@@ -20,7 +21,7 @@ struct MethodNode {
   using Options =
       std::variant<Cg, Fcg, PipelinedCg, Minres, Bicg, Cgs, Bicgstab, Idr, Gcr, Gmres, Chebyshev,
                    Refinement, Lsmr, Jacobi, BlockJacobi, GaussSeidel, Ssor, Isai, Ilu, Ilut, Ic,
-                   ParIlu, ParIc, Triangular, Cholesky, Lu, Reordered, Matched, Equilibrated,
+                   ParIlu, ParIc, Triangular, Amg, Cholesky, Lu, Reordered, Matched, Equilibrated,
                    Precision, NullSpace, Auto, Custom<float>, Custom<double>,
                    Custom<std::complex<float>>, Custom<std::complex<double>>>;
 

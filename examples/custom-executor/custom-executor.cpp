@@ -40,8 +40,8 @@ int main() try {
   const int iterations = static_cast<int>(result.iterations());
   std::printf("%s after %d iterations, with %d calls of the custom kernel\n",
               to_string(result.status()).c_str(), iterations, calls);
-  // One product for each iteration, one for the first residual, and two to check the last.
-  return result.converged() && calls == iterations + 3 ? 0 : 1;
+  // One product for each iteration, one for the first residual, and three to check the last.
+  return result.converged() && calls == iterations + 4 ? 0 : 1;
 } catch (const std::exception& error) {
   std::fprintf(stderr, "%s\n", error.what());
   return 2;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "rowan/algebra.hpp"
+#include "rowan/amg.hpp"
 #include "rowan/array.hpp"
 #include "rowan/assembly.hpp"
 #include "rowan/bsr.hpp"

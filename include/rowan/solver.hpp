@@ -79,6 +79,7 @@ struct Ic;
 struct ParIlu;
 struct ParIc;
 struct Triangular;
+struct Amg;
 struct Cholesky;
 struct Lu;
 struct Reordered;
@@ -131,6 +132,7 @@ class Method {
   ROWAN_API Method(const ParIlu& options);
   ROWAN_API Method(const ParIc& options);
   ROWAN_API Method(const Triangular& options);
+  ROWAN_API Method(const Amg& options);
   ROWAN_API Method(const Cholesky& options);
   ROWAN_API Method(const Lu& options);
   ROWAN_API Method(const Reordered& options);

@@ -35,9 +35,9 @@ TEST(WithKernel, AnUnchangedSolverMakesEveryProductThroughIt) {
     const auto plain_x = x.clone();
     const SolveResult result = cg.setup(a.on(exec).on(counting(exec, calls))).solve(b, x);
     ASSERT_TRUE(result.converged());
-    // One for each iteration, one for the first residual, and two to check the last.
+    // One for each iteration, one for the first residual, and three to check the last.
     const Size expected =
-        (std::max)(result.column(0).iterations(), result.column(1).iterations()) + 3;
+        (std::max)(result.column(0).iterations(), result.column(1).iterations()) + 4;
     EXPECT_EQ(calls, expected);
 
     EXPECT_TRUE(cg.setup(a.on(exec)).solve(b, plain_x).converged());

@@ -61,6 +61,19 @@ TEST(Auto, StartsWithTheCheapestMethodThatSuitsTheValues) {
   expect_choice(saddle_point(30), {"lu, since the diagonal cannot be divided by in 10 of 40 rows"});
 }
 
+TEST(Auto, TakesMultigridWhereJacobiWouldNeedManyIterations) {
+  const Executor& exec = executors().back();
+  const Csr<double> plane = poisson2d<double>(exec, exec.is_host() ? 150 : 600);
+  const auto b = random_dense<double>(exec, plane.rows(), 1, 1);
+  const auto fine = rowan::solve(plane, b);
+  EXPECT_TRUE(fine.result.converged());
+  EXPECT_LE(fine.result.iterations(), 20);
+  EXPECT_TRUE(mentions(fine.solver.description(), {"cg with amg, since"}));
+  // A short step in time is well conditioned on any mesh.
+  const auto step = rowan::solve(add_scaled_identity(0.1, plane), b);
+  EXPECT_TRUE(mentions(to_json(step.solver.method()), {"jacobi"}));
+}
+
 TEST(Auto, MovesOnAndSaysWhy) {
   expect_choice(beam(250), {"cg with jacobi: stalled after", "cholesky, since"});
   expect_choice(by_rows<double>({{1, 2, 0}, {2, 1, 3}, {0, 3, 1}}),

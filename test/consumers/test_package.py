@@ -69,6 +69,7 @@ def build_example(name: str, prefix: Path, folder: Path) -> Path:
         pytest.param("heat-equation", marks=pytest.mark.full),
         pytest.param("matrix-free", marks=pytest.mark.full),
         pytest.param("mixed-precision-refinement", marks=pytest.mark.full),
+        pytest.param("multigrid", marks=pytest.mark.full),
         pytest.param("preconditioned-solver", marks=pytest.mark.full),
         pytest.param("simple-solver", marks=pytest.mark.full),
         pytest.param("wrap-user-arrays", marks=pytest.mark.full),
