@@ -7,14 +7,34 @@
 #include "core/kernels/family_table.hpp"
 #include "omp/context.hpp"
 #include "omp/dots.hpp"
-#include "omp/prefetch.hpp"
-
-#if defined(ROWAN_X86)
-#include <immintrin.h>
-#endif
+#include "omp/gathers.hpp"
+#include "omp/wide.hpp"
 
 namespace rowan::detail {
 namespace omp {
+
+namespace wide::portable {
+#define ROWAN_SET
+#include "omp/bundle_rows.hpp"
+#undef ROWAN_SET
+}  // namespace wide::portable
+
+#if defined(ROWAN_X86)
+
+namespace wide::avx2 {
+#define ROWAN_SET ROWAN_WIDE_AVX2
+#include "omp/bundle_rows.hpp"  // NOLINT(readability-duplicate-include)
+#undef ROWAN_SET
+}  // namespace wide::avx2
+
+namespace wide::avx512 {
+#define ROWAN_SET ROWAN_WIDE_AVX512
+#include "omp/bundle_rows.hpp"  // NOLINT(readability-duplicate-include)
+#undef ROWAN_SET
+}  // namespace wide::avx512
+
+#endif
+
 namespace bundled {
 namespace {
 
@@ -49,7 +69,6 @@ ROWAN_BUNDLE_AVX2 inline __m256d four_of(const float* values) {
   return _mm256_cvtps_pd(_mm_loadu_ps(values));
 }
 
-/// Plain loads beat the gather instruction on the processors that lack AVX-512.
 ROWAN_BUNDLE_AVX2 inline __m256d four_of(const double* x, const Code* codes) {
   const __m256d low =
       _mm256_blend_pd(_mm256_broadcast_sd(x + codes[0]), _mm256_broadcast_sd(x + codes[1]), 2);
@@ -102,39 +121,22 @@ void sum_with_avx512(const Index* starts, const Code* codes, const S* values, co
 
 #endif
 
-/// Finishes `Count` vectors of a row, from `vector` on. It skips padding, and takes any stride.
-template <int Count, class S, class N>
-inline void multiply_row(const bundles::Spmv<S, N>& k, const bundles::Row& row, Size vector) {
-  const Size base = k.a.bases[row.number / bundles::window_rows];
-  N sums[Count]{};
-  for (Size slot = row.first_slot; slot < row.end_slot; slot += height) {
-    if (bands::is_padding(k.values[slot])) break;
-    const N* const x = &k.operands.x(base + k.a.codes[slot], vector);
-    for (int j = 0; j < Count; ++j) sums[j] += times(k.values[slot], x[j]);
-  }
-  for (int j = 0; j < Count; ++j) k.operands(row.number, vector + j, sums[j]);
-}
-
+/// One row's sum without the padding.
 template <class S, class N>
-void multiply_vectors(const bundles::Spmv<S, N>& arguments, Size window) {
-  const bundles::Spmv<S, N> k = arguments;  // so that no store to y can change it
-  const Size vectors = k.operands.vectors;
-  k.a.for_each_position(window, [&](const bundles::Row& row) {
-    if (row.number >= k.a.rows) return;
-    Size done = 0;
-    for (; vectors - done >= 16; done += 16) multiply_row<16>(k, row, done);
-    for (; vectors - done >= 8; done += 8) multiply_row<8>(k, row, done);
-    for (; vectors - done >= 4; done += 4) multiply_row<4>(k, row, done);
-    for (; done < vectors; ++done) multiply_row<1>(k, row, done);
-  });
+N exact_sum(const bundles::Spmv<S, N>& k, const bundles::Row& row, const N* x) {
+  N sum = 0;
+  for (Size slot = row.first_slot; slot < row.end_slot; slot += height) {
+    if (!bands::is_padding(k.values[slot])) sum += times(k.values[slot], x[k.a.codes[slot]]);
+  }
+  return sum;
 }
 
 template <class S, class N>
 SumWindow<S, N> choose_sum([[maybe_unused]] Simd simd) {
 #if defined(ROWAN_X86)
   if constexpr (std::is_same_v<N, double>) {
-    if (simd == Simd::avx512) return &sum_with_avx512<S>;
-    if (simd == Simd::avx2) return &sum_with_avx2<S>;
+    if (has_fast_gathers(simd)) return &sum_with_avx512<S>;
+    if (simd != Simd::none) return &sum_with_avx2<S>;
   }
 #endif
   return &sum_portably<S, N>;
@@ -146,16 +148,13 @@ void multiply_window(SumWindow<S, N> sum, const bundles::Spmv<S, N>& k, Size win
   const Size first = window * bundles::window_rows;
   const bundles::Place* const order = k.a.order + first;
   N sums[bundles::window_rows];
-  sum(k.a.starts + window * bundles::per_window, k.a.codes, k.values,
-      finish.x.data + k.a.bases[window], sums);
+  const N* const x = finish.x.data + k.a.bases[window];
+  sum(k.a.starts + window * bundles::per_window, k.a.codes, k.values, x, sums);
   // Empty rows keep their order, so those beyond the last come last.
   const Size count = (std::min)(bundles::window_rows, k.a.rows - first);
   for (Size at = 0; at < count; ++at) {
-    if (std::isnan(sums[at])) {
-      multiply_row<1>(k, k.a.row_at(first + at), 0);
-    } else {
-      finish(first + order[at], 0, sums[at]);
-    }
+    finish(first + order[at], 0,
+           std::isnan(sums[at]) ? exact_sum(k, k.a.row_at(first + at), x) : sums[at]);
   }
 }
 
@@ -185,7 +184,8 @@ void run(Context& context, const bundles::Spmv<S, N>& k) {
       if (k.operands.vectors == 1 && k.operands.x.stride == 1) {
         bundled::multiply_window(sum, k, window);
       } else {
-        bundled::multiply_vectors(k, window);
+        wide::for_each_group<N>(simd, k.operands.vectors,
+                                [&](auto group) { multiply_window_rows(group, k, window); });
       }
     }
     const Dots<N>& dots = k.operands.dots;

@@ -5,7 +5,9 @@
 
 namespace rowan::detail::omp {
 
-/// True for AVX-512 on Intel's processors. On AMD's, plain loads are up to half again as fast.
+/// True for AVX-512 on Intel's processors since Sapphire Rapids. Plain loads are up to half again
+/// as fast on AMD's, and twice as fast on Intel's older ones with the microcode against "Downfall",
+/// which a virtual machine does not show.
 bool has_fast_gathers(Simd simd);
 
 }  // namespace rowan::detail::omp

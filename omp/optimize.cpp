@@ -17,8 +17,8 @@ inline void run(Context& context, const layout::Ask& k) {
     // On a Xeon the Csr is then as fast as tiles, and far faster with several vectors.
     k.answer->min_tiled_bytes = layout::Preferences::never;
   } else {
-    // Slices gain only with masked gathers.
-    k.answer->min_slice_rows = layout::Preferences::never;
+    // Slices gain only with masked gathers, and leave the large matrices to bundles.
+    k.answer->min_slice_nonzeros = layout::Preferences::never;
   }
 }
 

@@ -7,6 +7,7 @@
 #include <cstdint>
 #include <type_traits>
 
+#include "omp/gathers.hpp"
 #include "omp/sell_tile.hpp"
 #include "omp/sell_tuning.hpp"
 #include "omp/sweep.hpp"
@@ -57,7 +58,8 @@ Pass<S, N, I> choose_pass([[maybe_unused]] Simd simd, [[maybe_unused]] const sel
   if constexpr (!is_complex<N> && std::is_same_v<I, std::int32_t>) {
     if (simd != Simd::none && k.a.cols > 0) {
       if (k.x.stride == 1 && left == 1) {
-        return {simd == Simd::avx2 ? avx2::tile_kernel<S, N>() : avx512::tile_kernel<S, N>(), 1, 1};
+        return {has_fast_gathers(simd) ? avx512::tile_kernel<S, N>() : avx2::tile_kernel<S, N>(), 1,
+                1};
       }
       const int room = left > 4 ? max_group<N> : 4;
       return {avx2::group_kernel<S, N>(room), static_cast<int>((std::min<Size>)(left, room)), room};

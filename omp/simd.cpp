@@ -1,5 +1,6 @@
 #include "omp/simd.hpp"
 
+#include <array>
 #include <cstdint>
 
 #include "core/base/message.hpp"
@@ -55,6 +56,16 @@ Simd widest_simd() { return Simd::none; }
 
 #endif
 
+std::array<unsigned, 4> cpuid([[maybe_unused]] unsigned leaf) {
+  std::array<unsigned, 4> words{};
+#if defined(ROWAN_X86) && defined(_MSC_VER)
+  __cpuidex(reinterpret_cast<int*>(words.data()), static_cast<int>(leaf), 0);
+#elif defined(ROWAN_X86)
+  __get_cpuid_count(leaf, 0, &words[0], &words[1], &words[2], &words[3]);
+#endif
+  return words;
+}
+
 }  // namespace
 
 Simd choose_simd(Simd wanted) {
@@ -67,21 +78,9 @@ Simd choose_simd(Simd wanted) {
 }
 
 bool has_fast_gathers(Simd simd) {
-  // The maker's name starts in the second word: "Genu" of "GenuineIntel".
-  static const bool is_intel = [] {
-    constexpr unsigned genu = 0x756e6547;
-#if defined(ROWAN_X86) && defined(_MSC_VER)
-    int id[4] = {};
-    __cpuidex(id, 0, 0);
-#else
-    unsigned id[4] = {};
-#if defined(ROWAN_X86)
-    __get_cpuid(0, id, id + 1, id + 2, id + 3);
-#endif
-#endif
-    return static_cast<unsigned>(id[1]) == genu;
-  }();
-  return simd == Simd::avx512 && is_intel;
+  // "Genu" of "GenuineIntel", and the instruction SERIALIZE, which came with those processors.
+  static const bool is_recent_intel = cpuid(0)[1] == 0x756e6547 && (cpuid(7)[3] & 1U << 14) != 0;
+  return simd == Simd::avx512 && is_recent_intel;
 }
 
 const char* simd_name(Simd simd) {

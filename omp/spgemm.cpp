@@ -7,10 +7,12 @@
 #include <cstddef>
 #include <memory>
 #include <numeric>
+#include <optional>
 
 #include "core/kernels/family_table.hpp"
 #include "omp/context.hpp"
 #include "omp/spgemm_columns.hpp"
+#include "omp/spgemm_rows.hpp"
 #include "omp/spgemm_tuning.hpp"
 
 namespace rowan::detail {
@@ -126,21 +128,12 @@ std::shared_ptr<PackedRows<I>> pack_rows(Context& context, const Pattern<I>& a,
   return packed;
 }
 
-/// Calls `body(left, right)` for the pairs of entries of A and B that meet in a row of the product,
-/// in the `width` columns from `first` on. Returns the row's next column, or else B's width.
-template <class I, class Body>
-Size for_each_in_window(const Pattern<I>& a, const Pattern<I>& b, Size row, Size first, Size width,
-                        const Body& body) {
-  Size next = b.cols;
-  for (Size left = a.row_offsets[row]; left < a.row_offsets[row + 1]; ++left) {
-    const I* const bounds = b.row_offsets + a.col_indices[left];
-    const Size end = bounds[1];
-    Size right = csr::lower_bound(b.col_indices, bounds[0], end, first);
-    for (; right < end && b.col_indices[right] - first < width; ++right) body(left, right);
-    if (right < end) next = (std::min<Size>)(next, b.col_indices[right]);
-  }
-  return next;
-}
+/// A worker's memory for the columns of a row.
+template <class I>
+struct Collector {
+  ColumnSet set;
+  std::optional<StampedColumns<I>> stamped;
+};
 
 template <class I>
 class Symbolic {
@@ -151,21 +144,47 @@ class Symbolic {
         packed_(static_cast<const PackedRows<I>*>(packed)),
         words_((std::min)(words_for(b.cols), tuning::spgemm::bitmap_words)) {}
 
-  /// Calls `body(set, row, repeats)` for each row, with an empty set. `repeats` says that the
-  /// worker has just done the row before, which has the same pattern, as a node's unknowns do.
+  /// Calls `body(collector, row, repeats)` for each row. `repeats` says that the worker has just
+  /// done the row before, which has the same pattern.
   template <class Body>
   void for_each_row(Context& context, const Body& body) const {
     const Workers workers(context, a_.rows, a_.nonzeros + b_.nonzeros);
     const Size stride = padded<Word>(ColumnSet::memory_for(words_));
     const auto memory = allocate_array<Word>(context, workers.count() * stride);
+    const bool stamps = packed_ == nullptr && b_.cols <= tuning::spgemm::most_stamps &&
+                        b_.cols * tuning::spgemm::min_stamped_uses <= b_.rows;
+    const Size stamp_stride = stamps ? padded<I>(StampedColumns<I>::memory_for(b_.cols)) : 0;
+    const auto stamp_memory = allocate_array<I>(context, workers.count() * stamp_stride);
     workers.share([&](Size worker) {
-      return [&, set = ColumnSet(memory.get() + worker * stride, words_)](Size begin,
-                                                                          Size end) mutable {
-        for (Size row = begin; row < end; ++row) body(set, row, row > begin && repeats(row));
+      Collector<I> own{ColumnSet(memory.get() + worker * stride, words_), {}};
+      if (stamps) own.stamped.emplace(stamp_memory.get() + worker * stamp_stride, b_.cols);
+      return [&, own](Size begin, Size end) mutable {
+        for (Size row = begin; row < end; ++row) body(own, row, row > begin && repeats(a_, row));
       };
     });
   }
 
+  Size count(Collector<I>& own, Size row) const {
+    if (row_length(a_, row) == 1) return row_length(b_, a_.col_indices[a_.row_offsets[row]]);
+    if (own.stamped) return own.stamped->collect(a_, b_, row);
+    Size count = 0;
+    collect(own.set, row, [&](Size /*first*/) { count += own.set.take_count(); });
+    return count;
+  }
+
+  void write(Collector<I>& own, Size row, I* out) const {
+    if (!own.stamped) {
+      return collect(own.set, row, [&](Size first) { out = own.set.take_sorted(first, out); });
+    }
+    const Size count = own.stamped->collect(a_, b_, row);
+    if (count <= StampedColumns<I>::most_ranked) return own.stamped->write_ranked(count, out);
+    for (const I* col = own.stamped->found(); col != own.stamped->found() + count; ++col) {
+      own.set.add(*col >> word_shift, bit_of(*col));
+    }
+    own.set.take_sorted(0, out);
+  }
+
+ private:
   /// Puts each window of a row's columns in the set, and calls `take(first column)` to empty it.
   template <class Take>
   void collect(ColumnSet& set, Size row, const Take& take) const {
@@ -180,14 +199,6 @@ class Symbolic {
       });
       take(first);
     }
-  }
-
- private:
-  bool repeats(Size row) const {
-    const I* const begin = a_.col_indices + a_.row_offsets[row];
-    const I length = row_length(a_, row);
-    return length > 0 && length == row_length(a_, row - 1) && *begin == begin[-length] &&
-           std::equal(begin, begin + length, begin - length);
   }
 
   void add_row(ColumnSet& shared_set, Size row) const {
@@ -220,68 +231,26 @@ class Symbolic {
   Size words_;
 };
 
-/// Adds all of a row's products to `sums`, which starts at the column `first`.
-template <class N, class I>
-void add_products(const spgemm::Values<N, I>& k, Size row, Size first, N* sums) {
-  const I* const cols = k.b.col_indices;
-  const N* const values = k.b_values;
-  for (Size left = k.a.row_offsets[row], end = k.a.row_offsets[row + 1]; left < end; ++left) {
-    const I* const bounds = k.b.row_offsets + k.a.col_indices[left];
-    const N factor = k.a_values[left];
-    for (Size right = bounds[0], last = bounds[1]; right < last; ++right) {
-      sums[cols[right] - first] += factor * values[right];
-    }
-  }
-}
-
-/// `sums` has `width` elements, whose contents do not matter.
-template <class N, class I>
-void multiply_row(const spgemm::Values<N, I>& k, Size row, N* sums, Size width) {
-  const I* const cols = k.c.col_indices;
-  const Size end = k.c.row_offsets[row + 1];
-  for (Size begin = k.c.row_offsets[row], stop = 0; begin < end; begin = stop) {
-    const Size first = cols[begin];
-    stop = cols[end - 1] - first < width ? end : csr::lower_bound(cols, begin, end, first + width);
-    for (Size entry = begin; entry < stop; ++entry) sums[cols[entry] - first] = N{};
-    if (stop - begin == row_length(k.c, row)) {
-      add_products(k, row, first, sums);
-    } else {
-      for_each_in_window(k.a, k.b, row, first, width, [&](Size left, Size right) {
-        sums[k.b.col_indices[right] - first] += k.a_values[left] * k.b_values[right];
-      });
-    }
-    for (Size entry = begin; entry < stop; ++entry) k.c_values[entry] = sums[cols[entry] - first];
-  }
-}
-
 }  // namespace
 
 template <class I>
 void run(Context& context, const spgemm::Count<I>& k) {
   *k.plan = pack_rows(context, k.a, k.b);
   const Symbolic<I> symbolic(k.a, k.b, k.plan->get());
-  symbolic.for_each_row(context, [&](ColumnSet& set, Size row, bool repeats) {
-    Size count = 0;
-    if (repeats) {
-      count = k.counts[row - 1];
-    } else if (row_length(k.a, row) == 1) {
-      count = row_length(k.b, k.a.col_indices[k.a.row_offsets[row]]);
-    } else {
-      symbolic.collect(set, row, [&](Size /*first*/) { count += set.take_count(); });
-    }
-    k.counts[row] = static_cast<I>(count);
+  symbolic.for_each_row(context, [&](Collector<I>& own, Size row, bool repeats) {
+    k.counts[row] = repeats ? k.counts[row - 1] : static_cast<I>(symbolic.count(own, row));
   });
 }
 
 template <class I>
 void run(Context& context, const spgemm::Columns<I>& k) {
   const Symbolic<I> symbolic(k.a, k.b, k.plan->get());
-  symbolic.for_each_row(context, [&](ColumnSet& set, Size row, bool repeats) {
-    I* out = k.col_indices + k.row_offsets[row];
+  symbolic.for_each_row(context, [&](Collector<I>& own, Size row, bool repeats) {
+    I* const out = k.col_indices + k.row_offsets[row];
     if (repeats) {
       std::copy(k.col_indices + k.row_offsets[row - 1], out, out);
     } else {
-      symbolic.collect(set, row, [&](Size first) { out = set.take_sorted(first, out); });
+      symbolic.write(own, row, out);
     }
   });
   k.plan->reset();
@@ -290,13 +259,21 @@ void run(Context& context, const spgemm::Columns<I>& k) {
 template <class N, class I>
 void run(Context& context, const spgemm::Values<N, I>& k) {
   const Workers workers(context, k.a.rows, k.a.nonzeros + k.c.nonzeros);
-  const Size width = (std::min)(k.c.cols, static_cast<Size>(tuning::spgemm::sum_bytes / sizeof(N)));
+  const Size width = (std::min)(most_together * k.c.cols,
+                                static_cast<Size>(tuning::spgemm::sum_bytes / sizeof(N)));
+  // A list gains only where the rows' lengths vary, as they do in a B with more rows than columns.
+  const bool lists =
+      k.b.cols < k.b.rows && k.b.nonzeros <= tuning::spgemm::longest_listed * k.b.rows;
   const Size stride = padded<N>(width);
   const Context::Scratch scratch(context,
                                  static_cast<std::size_t>(workers.count() * stride) * sizeof(N));
   workers.share([&](Size worker) {
     return [&, sums = scratch.as<N>() + worker * stride](Size begin, Size end) {
-      for (Size row = begin; row < end; ++row) multiply_row(k, row, sums, width);
+      for (Size row = begin; row < end;) {
+        const Size done = multiply_rows_together(k, row, end, sums, width);
+        if (done == 0) multiply_row(k, row, sums, width, lists);
+        row += (std::max<Size>)(done, 1);
+      }
     };
   });
 }

@@ -23,4 +23,12 @@ inline constexpr Size sort_cost = 16;
 inline constexpr Size min_packed_length = 12;
 inline constexpr Size min_packed_uses = 4;
 
+/// Where B has this many rows for each column, so that its columns recur, a stamp for each is
+/// faster than a bitmap. With more columns the stamps would leave the cache, and their bound.
+inline constexpr Size min_stamped_uses = 2;
+inline constexpr Size most_stamps = Size{1} << 21;
+
+/// The mean length of B's rows up to which they are listed before they are summed.
+inline constexpr Size longest_listed = 8;
+
 }  // namespace rowan::detail::omp::tuning::spgemm

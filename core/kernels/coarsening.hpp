@@ -55,13 +55,15 @@ struct CountRagged : Reduction<CoarseningKernels, Several<Int, largest_block + 1
   }
 };
 
-/// The multiplications of a sparse product.
+/// The multiplications of a sparse product, from one entry in each run of `step`, a power of 2.
 struct CountProducts : Reduction<CoarseningKernels, Size> {
   const Int* left_cols;
   const Int* right_offsets;
+  Int step;
 
   ROWAN_HD Size operator()(At at, const Size& /*state*/) const {
-    return right_offsets[left_cols[at.row] + 1] - right_offsets[left_cols[at.row]];
+    const Int col = left_cols[at.row * step + (shuffled(at.row) & (step - 1))];
+    return Size{step} * (right_offsets[col + 1] - right_offsets[col]);
   }
 };
 

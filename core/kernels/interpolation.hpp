@@ -87,7 +87,32 @@ struct SmoothAggregates {
   Graph p;
   N* values;
 
-  ROWAN_HD void add(Int slot, N weight, Size row) const {
+  /// The longest row without Q whose sums stay in registers. A search, and a store that waits for
+  /// it, take several times as long.
+  static constexpr int most = 8;
+
+  ROWAN_HD void fill_short(Size row, N factor) const {
+    const Int begin = p.row_offsets[row], count = p.row_offsets[row + 1] - begin;
+    Int cols[most];
+    N sums[most]{}, outside = cast<N>(1.0);
+    for (int j = 0; j < most; ++j) cols[j] = j < count ? p.col_indices[begin + j] : alone - 1;
+    for (Int k = m.a.row_offsets[row]; damping != 0 && k < m.a.row_offsets[row + 1]; ++k) {
+      const Int aggregate = aggregates[m.a.col_indices[k]];
+      const N weight = factor * m.values[k];
+      Int missed = aggregate != alone;
+      for (int j = 0; j < most; ++j) {
+        const Int hit = cols[j] == aggregate;
+        sums[j] += static_cast<Real<N>>(hit) * weight;
+        missed -= hit;
+      }
+      outside += static_cast<Real<N>>(missed) * weight;
+    }
+    for (int j = 0; j < most; ++j) {
+      if (j < count) values[begin + j] = cols[j] == aggregates[row] ? sums[j] + outside : sums[j];
+    }
+  }
+
+  ROWAN_HD void add(Size slot, N weight, Size row) const {
     if (q == nullptr) {
       values[slot] += weight;
     } else {
@@ -95,32 +120,21 @@ struct SmoothAggregates {
     }
   }
 
-  /// A count, since a search would mispredict its branches. Rows are short as a rule.
-  ROWAN_HD Int slot_of(Int begin, Int end, Int col) const {
-    constexpr Int longest = 16;
-    Int slot = begin;
-    if (end - begin > longest * width) {
-      slot = static_cast<Int>(csr::lower_bound(p.col_indices, begin, end, col));
-    } else {
-      for (Int k = begin; k < end; k += width) slot += p.col_indices[k] < col ? width : 0;
-    }
-    return slot < end && p.col_indices[slot] == col ? slot : -1;
-  }
-
   ROWAN_HD void operator()(At at) const {
     const Int begin = p.row_offsets[at.row], end = p.row_offsets[at.row + 1];
-    for (Int k = begin; k < end; ++k) values[k] = N{};
-    const Int own = slot_of(begin, end, aggregates[at.row] * width);
-    if (own >= 0) add(own, cast<N>(1.0), at.row);
-    if (damping == 0) return;
     const N factor = cast<N>(-damping) / m.diagonal[at.row];
-    for (Int k = m.a.row_offsets[at.row]; k < m.a.row_offsets[at.row + 1]; ++k) {
+    if (q == nullptr && end - begin <= most) return fill_short(at.row, factor);
+    for (Int k = begin; k < end; ++k) values[k] = N{};
+    const Size own = csr::find_entry(p, at.row, aggregates[at.row] * width);
+    if (own >= 0) add(own, cast<N>(1.0), at.row);
+    Size slot = -1;
+    Int last = alone;
+    for (Int k = m.a.row_offsets[at.row]; damping != 0 && k < m.a.row_offsets[at.row + 1]; ++k) {
       const Int col = m.a.col_indices[k];
       if (aggregates[col] == alone) continue;
-      const Int found = slot_of(begin, end, aggregates[col] * width);
-      if (const Int slot = found >= 0 ? found : own; slot >= 0) {
-        add(slot, factor * m.values[k], col);
-      }
+      if (aggregates[col] != last) slot = csr::find_entry(p, at.row, aggregates[col] * width);
+      last = aggregates[col];
+      if (slot >= 0 || own >= 0) add(slot >= 0 ? slot : own, factor * m.values[k], col);
     }
   }
 };

@@ -141,15 +141,17 @@ struct MarkLongRows : Reduction<OptimizeKernels, Size> {
   }
 };
 
-/// Finds a value that is neither zero nor a normal float. A processor may flush a subnormal one.
-struct FindWideValue : Reduction<OptimizeKernels, FirstRow> {
+/// Counts the values that are neither zero nor a normal float. A processor may flush a subnormal
+/// one.
+struct CountWideValues : Reduction<OptimizeKernels, double> {
   const double* values;
 
-  ROWAN_HD FirstRow operator()(At at, const FirstRow& /*state*/) const {
-    const double size = std::fabs(values[at.row]);
-    const bool in_range = size >= FLT_MIN && size <= FLT_MAX;
-    if (size == 0 || (in_range && static_cast<float>(size) == size)) return {};
-    return {at.row};
+  ROWAN_HD double operator()(At at, const double& /*state*/) const {
+    // Without a branch, so that it vectorises. Veltkamp's splitting rounds to a float's 24 bits.
+    const double size = std::fabs(values[at.row]), spread = size * 0x1p29 + size;
+    const Index is_float =
+        Index{size >= FLT_MIN} & Index{size <= FLT_MAX} & Index{spread - (spread - size) == size};
+    return (is_float | Index{size == 0}) != 0 ? 0 : 1;
   }
 };
 
@@ -279,7 +281,7 @@ struct OptimizeKernels {
   using Kernels =
       Join<List<layout::Ask, layout::CountParts, Sweep<layout::MeasureRows>,
                 Sweep<layout::HashIndices>, Sweep<layout::MarkLongRows>,
-                Sweep<layout::FindWideValue>, Map<layout::CountApart>, Map<layout::ListApart>,
+                Sweep<layout::CountWideValues>, Map<layout::CountApart>, Map<layout::ListApart>,
                 Map<layout::MeasurePieces>, Map<layout::CopyPieces<layout::Index>>>,
            layout::ValueKernels<float>, layout::ValueKernels<double>>;
 };

@@ -52,43 +52,66 @@ struct FindStrongest {
   }
 };
 
-/// Counts each row's strong couplings, or with `offsets`, lists them. The sum is the number of
-/// those that are weak for the other end, which `mutual` leaves out.
+/// Whether an entry is strong for its row, and whether for its column too.
 template <class N>
-struct ListStrong : Reduction<StrengthKernels, Size> {
+struct Strength {
   Couplings<N> m;
   const double* strongest;
   double threshold;
-  bool mutual;
-  Int* counts;
-  const Int* offsets;
-  Int* cols;
-  /// Either may be null: the share of the row's strongest, and the entry of the matrix.
+
+  /// Calls `body(entry, weight, strong, mutual)`, where the last two are 0 or 1.
+  template <class Body>
+  ROWAN_HD void for_each_entry(Size row, const Body& body) const {
+    const double own = strongest[row];
+    const N diagonal = m.diagonal[row];
+    for (Int k = m.a.row_offsets[row]; own > 0 && k < m.a.row_offsets[row + 1]; ++k) {
+      const Int col = m.a.col_indices[k];
+      const double weight = col == row ? own : pull(m.values[k], diagonal);
+      const Int strong = Int{weight > threshold * own} & Int{strongest[col] > 0};
+      body(k, weight, strong, strong & Int{weight > threshold * strongest[col]});
+    }
+  }
+};
+
+template <class N>
+struct CountStrong {
+  using Family = StrengthKernels;
+  Strength<N> strength;
+  Int *strong_counts, *mutual_counts;
+
+  ROWAN_HD void operator()(At at) const {
+    Int strongs = 0, mutuals = 0;
+    strength.for_each_entry(at.row, [&](Int /*entry*/, double /*weight*/, Int strong, Int mutual) {
+      strongs += strong;
+      mutuals += mutual;
+    });
+    strong_counts[at.row] = strongs;
+    mutual_counts[at.row] = mutuals;
+  }
+};
+
+template <class N>
+struct ListStrong {
+  using Family = StrengthKernels;
+  Strength<N> strength;
+  const Int *strong_offsets, *mutual_offsets;
+  Int* strong_cols;
+  /// Each may be null. With a strong entry go its share of the row's strongest, and its place.
+  Int* mutual_cols;
   float* weights;
   Int* source;
 
-  ROWAN_HD Size operator()(At at, const Size& /*state*/) const {
-    const double own = strongest[at.row];
-    const N diagonal = m.diagonal[at.row];
-    Int next = offsets == nullptr ? 0 : offsets[at.row];
-    Size one_sided = 0;
-    for (Int k = m.a.row_offsets[at.row]; own > 0 && k < m.a.row_offsets[at.row + 1]; ++k) {
-      const Int col = m.a.col_indices[k];
-      const double weight = col == at.row ? own : pull(m.values[k], diagonal);
-      if (weight <= threshold * own || strongest[col] == 0) continue;
-      if (weight <= threshold * strongest[col]) {
-        ++one_sided;
-        if (mutual) continue;
-      }
-      if (offsets != nullptr) {
-        cols[next] = col;
-        if (weights != nullptr) weights[next] = static_cast<float>(weight / own);
-        if (source != nullptr) source[next] = k;
-      }
+  ROWAN_HD void operator()(At at) const {
+    Int next = strong_offsets[at.row], next_mutual = mutual_offsets[at.row];
+    const double unit = 1 / strength.strongest[at.row];
+    strength.for_each_entry(at.row, [&](Int entry, double weight, Int strong, Int mutual) {
+      if (strong == 0) return;
+      const Int col = strong_cols[next] = strength.m.a.col_indices[entry];
+      if (weights != nullptr) weights[next] = static_cast<float>(weight * unit);
+      if (source != nullptr) source[next] = entry;
+      if (mutual_cols != nullptr && mutual != 0) mutual_cols[next_mutual++] = col;
       ++next;
-    }
-    if (offsets == nullptr) counts[at.row] = next;
-    return one_sided;
+    });
   }
 };
 
@@ -119,8 +142,8 @@ struct BlockNorms {
 };
 
 template <class N>
-using StrengthList =
-    List<Map<FindStrongest<N>>, Sweep<ListStrong<N>>, Map<structure::EntryRun<Int, BlockNorms<N>>>>;
+using StrengthList = List<Map<FindStrongest<N>>, Map<CountStrong<N>>, Map<ListStrong<N>>,
+                          Map<structure::EntryRun<Int, BlockNorms<N>>>>;
 
 }  // namespace amg
 

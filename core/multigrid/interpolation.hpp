@@ -40,9 +40,10 @@ std::unique_ptr<Interpolation<V>> by_splitting(const Level<V>& level, const Plan
 /// Whether a product takes few multiplications for each entry of its first factor. `width` columns
 /// of the second count as one.
 inline bool is_cheap(const Structure& left, const Structure& right, Int width = 1) {
+  const Int step = left.nonzeros() > (1 << 16) ? 16 : 1;
   const Size products =
-      reduce(left.executor(), left.nonzeros(), 1,
-             CountProducts{{}, left.col_indices.data(), right.row_offsets.data()});
+      reduce(left.executor(), left.nonzeros() / step, 1,
+             CountProducts{{}, left.col_indices.data(), right.row_offsets.data(), step});
   return products / width <= amg_tuning::most_products * left.nonzeros();
 }
 

@@ -8,55 +8,52 @@
 namespace rowan::detail::amg {
 namespace {
 
+/// The strong couplings, counted and still to be listed.
 template <class N>
 class StrongLister {
  public:
   StrongLister(const Executor& exec, const Couplings<N>& m, double threshold)
       : strongest_(Array<double>::uninitialized(exec, m.a.rows)),
-        step_{{}, m, strongest_.data(), threshold, false, {}, {}, {}, {}, {}} {
+        strength_{m, strongest_.data(), threshold},
+        strong_offsets_(Array<Int>::uninitialized(exec, m.a.rows + 1)),
+        mutual_offsets_(Array<Int>::uninitialized(exec, m.a.rows + 1)) {
     map(exec, m.a.rows, 1, FindStrongest<N>{m, amg_tuning::least_share, strongest_.data()});
+    map(exec, m.a.rows, 1,
+        CountStrong<N>{strength_, strong_offsets_.data(), mutual_offsets_.data()});
+    strong_count_ = counts_to_offsets(strong_offsets_);
+    mutual_count_ = counts_to_offsets(mutual_offsets_);
   }
 
-  /// The pattern, with its columns still to be listed.
-  Structure count(bool mutual) {
-    const Executor& exec = strongest_.executor();
-    const Size rows = strongest_.size();
-    const auto offsets = Array<Int>::uninitialized(exec, rows + 1);
-    step_.mutual = mutual;
-    step_.counts = offsets.data();
-    one_sided_ = reduce(exec, rows, 1, step_);
-    return {{rows, rows}, offsets, Array<Int>::uninitialized(exec, counts_to_offsets(offsets))};
+  Ties ties(const Structure& all) const {
+    const bool differ = mutual_count_ != strong_count_;
+    const Array<Int> cols = indices(strong_count_), mutual = differ ? indices(mutual_count_) : cols;
+    const auto weights = Array<float>::uninitialized(cols.executor(), strong_count_);
+    list(cols.data(), differ ? mutual.data() : nullptr, weights.data(), nullptr);
+    return {all, {all.shape, strong_offsets_, cols}, weights, {all.shape, mutual_offsets_, mutual}};
   }
 
-  void list(const Structure& graph, float* weights, Int* source) const {
-    ListStrong<N> step = step_;
-    step.offsets = graph.row_offsets.data();
-    step.cols = const_cast<Int*>(graph.col_indices.data());
-    step.weights = weights;
-    step.source = source;
-    reduce(graph.executor(), graph.shape.rows, 1, step);
+  Rearranged<Int> entries() const {
+    const Array<Int> cols = indices(strong_count_), source = indices(strong_count_);
+    list(cols.data(), nullptr, nullptr, source.data());
+    return {{{strongest_.size(), strongest_.size()}, strong_offsets_, cols}, source};
   }
-
-  bool is_mutual() const { return one_sided_ == 0; }
 
  private:
-  Array<double> strongest_;
-  ListStrong<N> step_;
-  Size one_sided_ = 0;
-};
-
-template <class N>
-Ties ties_of(const Structure& all, const Couplings<N>& m, double threshold) {
-  StrongLister<N> lister(all.executor(), m, threshold);
-  const Structure strong = lister.count(false);
-  Ties ties{all, strong, Array<float>::uninitialized(all.executor(), strong.nonzeros()), strong};
-  lister.list(strong, ties.weights.data(), nullptr);
-  if (!lister.is_mutual()) {
-    ties.mutual = lister.count(true);
-    lister.list(ties.mutual, nullptr, nullptr);
+  Array<Int> indices(Size count) const {
+    return Array<Int>::uninitialized(strongest_.executor(), count);
   }
-  return ties;
-}
+
+  void list(Int* cols, Int* mutual_cols, float* weights, Int* source) const {
+    map(strongest_.executor(), strongest_.size(), 1,
+        ListStrong<N>{strength_, strong_offsets_.data(), mutual_offsets_.data(), cols, mutual_cols,
+                      weights, source});
+  }
+
+  Array<double> strongest_;
+  Strength<N> strength_;
+  Array<Int> strong_offsets_, mutual_offsets_;
+  Size strong_count_ = 0, mutual_count_ = 0;
+};
 
 Structure rows_of_nodes(const Executor& exec, Size nodes, Int block) {
   return {{nodes, nodes * block},
@@ -76,7 +73,8 @@ Structure nodes_of_rows(const Executor& exec, Size nodes, Int block) {
 
 template <class V>
 Ties scalar_ties(const Level<V>& level, double threshold) {
-  return ties_of(Structure::of(level.a), level.couplings(), threshold);
+  return StrongLister(level.a.executor(), level.couplings(), threshold)
+      .ties(Structure::of(level.a));
 }
 
 template <class V>
@@ -95,16 +93,12 @@ Ties block_ties(const Level<V>& level, Int block, double threshold, const std::s
               BlockNorms<Plain<V>>{level.couplings(), block, graph.col_indices, norms.data()});
   map(exec, nodes, 1,
       csr::Diagonal<double, double, Int>{graph, norms.data(), {diagonal.data(), 1}});
-  return ties_of<double>(all, {graph, norms.data(), diagonal.data()}, threshold);
+  return StrongLister<double>(exec, {graph, norms.data(), diagonal.data()}, threshold).ties(all);
 }
 
 template <class V>
 Rearranged<Int> dependences(const Level<V>& level, double threshold) {
-  StrongLister<Plain<V>> lister(level.a.executor(), level.couplings(), threshold);
-  const Structure strong = lister.count(false);
-  const auto source = Array<Int>::uninitialized(level.a.executor(), strong.nonzeros());
-  lister.list(strong, nullptr, source.data());
-  return {strong, source};
+  return StrongLister(level.a.executor(), level.couplings(), threshold).entries();
 }
 
 #define ROWAN_INSTANTIATE(V)                                                     \

@@ -20,7 +20,7 @@ Preferences preferences_of(const Executor& exec) {
 
 bool fits_float(const Source& source, const double* values) {
   const auto fit = [&](Size count) {
-    return !reduce(source.exec, count, 1, FindWideValue{{}, values}).found();
+    return reduce(source.exec, count, 1, CountWideValues{{}, values}) == 0;
   };
   // Most matrices fail within their first values.
   constexpr Size first = 1024;

@@ -8,6 +8,7 @@
 #include "core/base/instantiate.hpp"
 #include "core/matrix/csr.hpp"
 #include "core/matrix/dense.hpp"
+#include "core/solver/node.hpp"
 
 namespace rowan::detail {
 namespace {
@@ -26,6 +27,14 @@ std::shared_ptr<void> allocate_blocks(Context& context, Size blocks, Size block_
       static_cast<std::size_t>(checked_product("solve", count, static_cast<Size>(sizeof(T)))));
 }
 
+/// Whether a preconditioner leaves so few products to the method that a copy would not pay.
+bool outweighs_products(const Described* preconditioner) {
+  if (preconditioner == nullptr) return false;
+  Method method = preconditioner->method();
+  if (const auto* single = options_of<Precision>(method)) method = Method(single->method);
+  return options_of<Amg>(method) != nullptr;
+}
+
 }  // namespace
 
 template <class V>
@@ -35,7 +44,7 @@ QueuedEngine<V>::QueuedEngine(const System<V>& system, std::unique_ptr<Prepared<
       a_(system.a),
       preconditioner_(std::move(preconditioner)),
       watch_(std::move(watch)),
-      optimize_(optimize),
+      optimize_(optimize && !outweighs_products(preconditioner_.get())),
       csr_(plain_csr(a_)) {
   describe_preconditioner();
   suits_team_ = suits_team(csr_);

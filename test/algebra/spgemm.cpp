@@ -97,7 +97,8 @@ std::vector<Case> small_cases() {
       {"an outer product", full(5, 1), full(1, 40)},
       {"an inner product", full(1, 1500), full(1500, 1)},
       {"long rows", full(2, 4), scattered(4, 3000, 1, [](Size) { return 500; })},
-      {"a mesh", mesh(3, 1), mesh(3, 1)}};
+      {"a mesh", mesh(3, 1), mesh(3, 1)},
+      {"nodes times a tall matrix", mesh(2, 7), scattered(56, 20, 1, few)}};
   for (std::uint64_t seed = 0; seed < 4; ++seed) {
     cases.push_back({"random", scattered(40, 30, seed, few),
                      scattered(30, Size{9} << (3 * seed), seed + 9, few)});
@@ -126,15 +127,19 @@ Case with_lengths(Size longest, Size sources, Size step) {
 std::vector<Case> large_cases() {
   const auto hubs = [](Size i) { return 1 + 1200 / (1 + i * 7 % 1500); };
   const auto few = [](Size i) { return i % 4; };
-  return {with_lengths(128, 8, 3),
-          with_lengths(128, 9, 3),
-          with_lengths(2048, 2, 1),
-          with_lengths(4096, 2, 20'011),
-          {"three unknowns a node", mesh(3, 3), mesh(3, 3)},
-          {"hubs", scattered(1500, 1500, 1, hubs), scattered(1500, 1500, 2, hubs)},
-          {"long rows of A on few columns", scattered(40, 4000, 3, [](Size i) { return i * i; }),
-           scattered(4000, 6, 4, few)},
-          {"a dense row", full(1, 10'000), scattered(10'000, 400'000, 5, few)}};
+  return {
+      with_lengths(128, 8, 3),
+      with_lengths(128, 9, 3),
+      with_lengths(2048, 2, 1),
+      with_lengths(4096, 2, 20'011),
+      {"three unknowns a node", mesh(3, 3), mesh(3, 3)},
+      {"hubs", scattered(1500, 1500, 1, hubs), scattered(1500, 1500, 2, hubs)},
+      {"long rows of A on few columns", scattered(40, 4000, 3, [](Size i) { return i * i; }),
+       scattered(4000, 6, 4, few)},
+      {"a tall B, with rows of every length", scattered(90, 900, 6, [](Size i) { return 2 * i; }),
+       scattered(900, 300, 7, [](Size i) { return i % 11 == 0 ? 19 : i % 5; })},
+      {"nodes times a wide matrix", mesh(2, 2), scattered(16, 400'000, 8, few)},
+      {"a dense row", full(1, 10'000), scattered(10'000, 400'000, 5, few)}};
 }
 
 /// Powers of two in A make every product exact, with or without a fused multiply-add. The bits of
