@@ -18,10 +18,10 @@ inline constexpr Size min_panel_entries = 48;
 inline constexpr Size min_panel_rows = 4096;
 
 /// The lanes of a part, and the entries that each has in flight. A block lasts as long as its
-/// longest part, so it is small.
+/// longest part, so it is small. On an H200, a batch of 4 in blocks of 64 takes a fifth longer.
 inline constexpr int panel_lanes = 32;
-inline constexpr int panel_batch = 4;
-inline constexpr int panel_threads = 64;
+inline constexpr int panel_batch = 3;
+inline constexpr int panel_threads = 128;
 
 /// One thread adds up a row's parts.
 inline constexpr Size max_panels = 64;

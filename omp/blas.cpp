@@ -110,7 +110,12 @@ bool multiply_by_blas(int threads, const blas::Gemm<N>& g) {
   const Integer m(g.m), n(g.n), k(g.k), lda(g.a.stride), ldb(g.b.stride), ldc(g.c_stride);
   const char op_a = letter(g.a), op_b = letter(g.b);
   const double terms = static_cast<double>(g.m * g.n) * static_cast<double>(g.k);
-  const bool alone = terms <= min_threaded_terms || omp_in_parallel() != 0;
+  // OpenBLAS waits for ever for threads that the runtime does not grant.
+  const bool alone =
+      terms <= min_threaded_terms || omp_in_parallel() != 0 || omp_get_dynamic() != 0;
+#if _OPENMP >= 200805
+  threads = (std::min)(threads, omp_get_thread_limit());
+#endif
   const Team team(alone ? 1 : threads);
   call(&op_a, &op_b, &m, &n, &k, &g.alpha, g.a.data, &lda, g.b.data, &ldb, &g.beta, g.c, &ldc, 1,
        1);

@@ -1,16 +1,9 @@
 // The constants of algebraic multigrid.
 #pragma once
 
-#include <cstdlib>
-
 #include "rowan/types.hpp"
 
 namespace rowan::detail::amg_tuning {
-
-inline double knob(const char* name, double value) {
-  const char* text = std::getenv(name);
-  return text ? std::atof(text) : value;
-}
 
 /// A row whose couplings add up to less than this share of its diagonal is left to the smoother.
 inline constexpr double least_share = 0.1;
@@ -32,11 +25,16 @@ inline constexpr Size most_growth = 3;
 
 /// The damping of the Jacobi step that smooths a prolongation, times the spectral radius. The usual
 /// 4/3 is for the radius itself, and the estimate has a margin.
-inline const double damping = knob("DAMP", 1.5);
+inline constexpr double damping = 1.5;
 
 /// Chebyshev's polynomial damps the eigenvalues from the largest down to this share of it, divided
 /// by the degree.
-inline const double smoothed_range = knob("RANGE", 0.32);
+inline constexpr double smoothed_range = 0.32;
+
+/// Aggregates grow from level to level, and each level adds its error. One with this many times
+/// fewer entries than the finest can afford the longer polynomial that makes up for both.
+inline constexpr Size small_level = 16;
+inline constexpr Size small_level_degree = 5;
 
 /// Lanczos's estimate lies below the largest eigenvalue.
 inline constexpr double radius_margin = 1.1;

@@ -73,7 +73,7 @@ Size block_for(const Amg& o, const Structure& a, const std::string& path) {
 Plan plan_for(const Amg& options, const Structure& a, bool definite, const std::string& path) {
   check_ranges(options, path);
   const auto block = static_cast<Int>(block_for(options, a, path));
-  Plan plan{path, options, options.smoothing, 0, block};
+  Plan plan{path, options, options.smoothing, 0, block, a.nonzeros()};
   if (plan.smoothing == Smoothing::automatic) {
     plan.smoothing = definite ? Smoothing::chebyshev : Smoothing::l1_jacobi;
   }

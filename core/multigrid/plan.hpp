@@ -19,6 +19,7 @@ struct Plan {
   Size sweeps;
   /// Of the finest level.
   Int block;
+  Size nonzeros;
 
   bool has_smoother() const { return Access::impl(options.smoother) != nullptr; }
   bool smooths_by(Smoothing kind) const { return !has_smoother() && smoothing == kind; }

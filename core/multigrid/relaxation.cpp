@@ -30,6 +30,12 @@ std::vector<double> chebyshev_weights(Size degree, double radius) {
   return weights;
 }
 
+template <class V>
+Size degree_for(const Level<V>& level, const Plan& plan) {
+  const bool is_small = level.a.nonzeros() * amg_tuning::small_level <= plan.nonzeros;
+  return is_small && !plan.options.sweeps ? amg_tuning::small_level_degree : plan.sweeps;
+}
+
 /// Jacobi steps, each with a weight of its own. They commute, so both ways are the same.
 template <class V>
 class JacobiSteps final : public Relaxation<V> {
@@ -152,11 +158,9 @@ std::shared_ptr<Relaxation<V>> smoother_for(const Level<V>& level, const Plan& p
     return std::make_shared<ColouredSweeps<V>>(Smoother<V>(level.a, 1, plan.path), plan.sweeps);
   }
   return std::make_shared<JacobiSteps<V>>(
-      level.factors,
-      plan.smoothing == Smoothing::chebyshev
-          ? chebyshev_weights(plan.sweeps + (level.sizes ? Size(amg_tuning::knob("MORE", 0)) : 0),
-                              level.radius)
-          : std::vector<double>(static_cast<std::size_t>(plan.sweeps), 1));
+      level.factors, plan.smoothing == Smoothing::chebyshev
+                         ? chebyshev_weights(degree_for(level, plan), level.radius)
+                         : std::vector<double>(static_cast<std::size_t>(plan.sweeps), 1));
 }
 
 template <class V>

@@ -38,7 +38,7 @@ struct Amg {
   Cycle cycle = Cycle::v;
   Smoothing smoothing = Smoothing::automatic;
   /// The smoother's steps before and again after each coarse correction, from 1 to 16. Unset: 2,
-  /// and 1 for `gauss_seidel` or a `smoother`.
+  /// more on `chebyshev`'s small levels, and 1 for `gauss_seidel` or a `smoother`.
   std::optional<Size> sweeps{};
   /// Any method, in place of `smoothing`.
   Method smoother{};
