@@ -136,7 +136,7 @@ rowan_add_library(core SOURCES
 rowan_optimize_less(rowan_core 1 "^(algebra|compose|matrix|optimize)/" "matrix/(assembly|gemm)")
 rowan_optimize_less(rowan_core 1 "^(auto|config|multigrid|preconditioner|solver)/"
                     "multigrid/coarsest|solver/(bicgstab|cg|gmres|queued_engine|watch)\\.")
-rowan_optimize_less(rowan_core 2 "^(cholesky|factorization|lu|reorder)/")
+rowan_optimize_less(rowan_core 2 "^(cholesky|factorization|lu|reorder)/" "lu/elimination")
 rowan_optimize_less(rowan_core 1 "^profile/")
 # The link check plants a fault in matrix/dense.cpp, and the others include the system's macros.
 rowan_unite(rowan_core "(matrix/dense|host_memory|libraries)\\.")
