@@ -60,7 +60,7 @@ struct LuTask {
       if (!is_solved()) throw std::runtime_error("the relative residual is above 1e-8");
     };
     const Trial trial{solve, [this] { fill(std::numeric_limits<double>::quiet_NaN(), x); }, verify};
-    return {name + std::to_string(entries), [trial](const LuTask&) { return trial; }};
+    return {name + std::to_string(entries), [trial](const LuTask&) { return Trial(trial); }};
   }
 
   Csr<double> host_a, a;
@@ -188,7 +188,7 @@ Suite lu_suite(const Machine& machine) {
   const Entrant rowan{"rowan", rowan_version(), "", {"eigen"}};
   const Peer peer = eigen_peer(machine);
   Entrant eigen{"eigen", peer.version, peer.absent};
-#if defined(ROWAN_BENCH_EIGEN_X86)
+#if defined(ROWAN_BENCH_EIGEN_X86) && defined(__GNUC__)
   if (!__builtin_cpu_supports("avx2") || !__builtin_cpu_supports("fma")) {
     eigen.absent = "it is built for AVX2";
   }

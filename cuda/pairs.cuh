@@ -42,7 +42,7 @@ void for_each_group_of_vectors(const Operands& k, const Multiply& multiply) {
 /// load.
 template <class T>
 __device__ const T* kept(const T* address) {
-  asm("" : "+l"(address));
+  asm("" : "+l"(address));  // portable: nvcc alone compiles device code
   return address;
 }
 

@@ -73,7 +73,7 @@ void subtract_dots(Size m, Size k, Columns<const N> a, const N* x, N* y) {
         const auto term = [&](Size row) { return conjugate(four[j][row]) * x[row]; };
         for (int r = 0; r < lanes; ++r) {
           sums[j][r] += (term(i + r) + term(i + r + lanes)) +
-                        (term(i + r + 2 * lanes) + term(i + r + 3 * lanes));
+                        (term(i + r + Size{2} * lanes) + term(i + r + Size{3} * lanes));
         }
       }
     }

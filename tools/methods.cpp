@@ -125,7 +125,7 @@ std::vector<std::string> names_where(bool (*keep)(const Json&)) {
 std::vector<std::string> solver_names() {
   std::vector<std::string> names =
       names_where([](const Json& tree) { return tree.contains("stop"); });
-  names.insert(names.begin() + 1, {"direct", "fgmres"});
+  names.insert(names.begin() + 1, {"direct", "amg", "fgmres"});
   return names;
 }
 

@@ -1,4 +1,6 @@
 // hypre runs on MPI ranks, so each trial starts a program of its own, which times itself.
+#if defined(__linux__)
+
 #include <spawn.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -111,3 +113,5 @@ Contender<MultigridTask> hypre_contender(const Machine& machine) {
 }
 
 }  // namespace rowan::bench
+
+#endif

@@ -87,13 +87,18 @@ void add_first_for_definite(std::vector<Rung>& rungs, const Survey& a,
   const bool is_large = static_cast<double>(patience(a)) > worth + 100;
   const bool starts = a.jacobi_iterations > worth;
   const auto add_multigrid = [&](const std::string& reason) {
-    rungs.push_back({Cg{.preconditioner = Amg{}}, Kind::iterative, reason, multigrid_budget, true});
+    rungs.push_back({Cg{.preconditioner = Amg{}}, Kind::multigrid, reason, multigrid_budget, true});
   };
   if (starts) add_multigrid(impression + ", and it looks like diffusion on a fine mesh");
   const Size budget =
       is_large && !starts ? (std::min)(patience(a), static_cast<Size>(1.5 * worth)) : patience(a);
   rungs.push_back({Cg{.preconditioner = Jacobi{}}, Kind::iterative, impression, budget, true});
-  if (is_large && !starts) add_multigrid("A is large, and Jacobi is slow on it");
+  if (!is_large || starts) return;
+  add_multigrid("A is large, and Jacobi is slow on it");
+  if (budget < patience(a)) {
+    rungs.push_back({Cg{.preconditioner = Jacobi{}}, Kind::iterative,
+                     "it was cut short for multigrid", patience(a), true});
+  }
 }
 
 std::vector<Rung> with_entries(const Survey& a) {
@@ -157,6 +162,7 @@ bool Ladder::is_worth_trying(const Rung& rung) const {
   if (rung.needs_definite && indefinite_) return false;
   switch (rung.kind) {
     case Kind::iterative:
+    case Kind::multigrid:
       return !factored_ && !at_rounding_;
     case Kind::cheap_direct:
       return !factored_ && !singular_;
@@ -172,7 +178,7 @@ bool Ladder::is_worth_trying(const Rung& rung) const {
 void Ladder::note_result(std::size_t position, const ColumnResult& worst, double precision) {
   const Rung& rung = rungs_[position];
   const double residual = worst.relative_residual();
-  if (worst.status() == Status::indefinite) indefinite_ = true;
+  if (worst.status() == Status::indefinite && rung.kind != Kind::multigrid) indefinite_ = true;
   if (factors(rung)) factored_ = true;
   // Cg and Cholesky minimise or solve exactly, so only rounding can stop them so far down.
   const double floor = rung.needs_definite ? std::cbrt(precision) : 100 * precision;

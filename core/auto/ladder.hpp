@@ -15,6 +15,8 @@ namespace rowan::detail {
 struct Rung {
   enum class Kind {
     iterative,
+    /// Its cycle may be indefinite where the matrix is not.
+    multigrid,
     /// A factorization, if it takes no longer than the iterations that it would save.
     cheap_direct,
     direct,

@@ -96,11 +96,15 @@ class JobList {
         add_subtree(s);
       }
     }
-    std::stable_sort(ranked_.begin(), ranked_.end(), [](const Ranked& a, const Ranked& b) {
-      return std::tie(a.level, a.rank) < std::tie(b.level, b.rank);
+    // libstdc++ 12's stable_sort draws a deprecation warning from clang.
+    std::vector<std::size_t> order(ranked_.size());
+    std::iota(order.begin(), order.end(), std::size_t{0});
+    std::sort(order.begin(), order.end(), [&](std::size_t a, std::size_t b) {
+      return std::tie(ranked_[a].level, ranked_[a].rank, a) <
+             std::tie(ranked_[b].level, ranked_[b].rank, b);
     });
     jobs.reserve(ranked_.size());
-    for (const Ranked& entry : ranked_) jobs.push_back(entry.job);
+    for (const std::size_t k : order) jobs.push_back(ranked_[k].job);
   }
 
  private:

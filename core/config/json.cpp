@@ -40,7 +40,7 @@ std::string text_of(Enum value) {
 }
 
 /// JSON has no infinity or NaN.
-const std::string& finite(const std::string& text, const std::string& path) {
+std::string finite(std::string text, const std::string& path) {
   if (text.ends_with("inf") || text.ends_with("nan")) {
     throw ArgumentError(message("to_json: ", path, " is not finite"));
   }

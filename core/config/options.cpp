@@ -119,7 +119,7 @@ std::span<const std::string_view> names_for(Coarsening /*any*/) {
   return kinds;
 }
 
-std::span<const std::string_view> names_for(Cycle /*any*/) {
+std::span<const std::string_view> names_for(CycleShape /*any*/) {
   static constexpr auto shapes = std::to_array<std::string_view>({"v", "w", "f"});
   return shapes;
 }

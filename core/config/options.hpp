@@ -15,7 +15,7 @@ namespace rowan::detail {
 struct Option {
   using Target =
       std::variant<bool*, Size*, double*, std::optional<Size>*, std::optional<double>*, Ordering*,
-                   StoredAs*, Coarsening*, Cycle*, Smoothing*, Stop*, Method*, Vectors*>;
+                   StoredAs*, Coarsening*, CycleShape*, Smoothing*, Stop*, Method*, Vectors*>;
 
   std::string_view key;
   Target target;
@@ -48,7 +48,7 @@ bool is_custom(const MethodNode::Options& options);
 std::span<const std::string_view> names_for(Ordering /*any*/);
 std::span<const std::string_view> names_for(StoredAs /*any*/);
 std::span<const std::string_view> names_for(Coarsening /*any*/);
-std::span<const std::string_view> names_for(Cycle /*any*/);
+std::span<const std::string_view> names_for(CycleShape /*any*/);
 std::span<const std::string_view> names_for(Smoothing /*any*/);
 
 }  // namespace rowan::detail

@@ -125,14 +125,14 @@ struct SmoothAggregates {
     const N factor = cast<N>(-damping) / m.diagonal[at.row];
     if (q == nullptr && end - begin <= most) return fill_short(at.row, factor);
     for (Int k = begin; k < end; ++k) values[k] = N{};
-    const Size own = csr::find_entry(p, at.row, aggregates[at.row] * width);
+    const Size own = csr::find_entry(p, at.row, Size{aggregates[at.row]} * width);
     if (own >= 0) add(own, cast<N>(1.0), at.row);
     Size slot = -1;
     Int last = alone;
     for (Int k = m.a.row_offsets[at.row]; damping != 0 && k < m.a.row_offsets[at.row + 1]; ++k) {
       const Int col = m.a.col_indices[k];
       if (aggregates[col] == alone) continue;
-      if (aggregates[col] != last) slot = csr::find_entry(p, at.row, aggregates[col] * width);
+      if (aggregates[col] != last) slot = csr::find_entry(p, at.row, Size{aggregates[col]} * width);
       last = aggregates[col];
       if (slot >= 0 || own >= 0) add(slot >= 0 ? slot : own, factor * m.values[k], col);
     }

@@ -114,7 +114,7 @@ std::optional<Array<V>> Factors<V>::by_supernodes(const Csr<V>& a, const std::st
 template <class V>
 std::optional<Array<V>> Factors<V>::by_rows(const Csr<V>& a) const {
   const Executor& exec = split_.executor();
-  const auto values = Array<V>::uninitialized(exec, values_.size());
+  auto values = Array<V>::uninitialized(exec, values_.size());
   fill(V{}, packed_dense(exec, values.data(), values.size(), 1));
   map(exec, a.nonzeros(), 1, Spread<Plain<V>>{scaled(a), split_.view().a, plain(values.data())});
   if (factor_in_pattern(triangles_.lower.plan(), values).found()) return std::nullopt;

@@ -30,7 +30,7 @@ bool seems_definite(const Csr<V>& a) {
 template <class V>
 class AdjointCycle final : public Operator<V> {
  public:
-  AdjointCycle(const Operator<V>& original, std::vector<Stage<V>> stages, Cycle shape)
+  AdjointCycle(const Operator<V>& original, std::vector<Stage<V>> stages, CycleShape shape)
       : Operator<V>(original.executor(), original.rows(), original.cols()),
         stages_(std::move(stages)),
         shape_(shape),
@@ -44,7 +44,7 @@ class AdjointCycle final : public Operator<V> {
 
  private:
   std::vector<Stage<V>> stages_;
-  Cycle shape_;
+  CycleShape shape_;
   bool is_linear_;
 };
 
@@ -78,11 +78,11 @@ class AmgMethod final : public Prepared<V> {
       : Prepared<V>(system),
         pattern_(a),
         plan_(plan_for(options, pattern_.pattern(), definite, path)),
-        now_(build(a, definite, true)) {
+        now_(build(a, plan_, true)) {
     // Only now, when the products' temporaries are gone.
     for (std::size_t depth = 0; depth < now_.stages.size(); ++depth) {
       auto& [matrix, copy] = now_.sources[depth];
-      const bool is_callers = depth == 0 && !needs_own_matrix(definite);
+      const bool is_callers = depth == 0 && !needs_own_matrix(plan_);
       copy = is_callers ? optimize(*matrix) : optimize_if_faster<V>(*matrix);
       if (copy) now_.stages[depth].a = *copy;
       if (is_callers) matrix.reset();
@@ -97,8 +97,9 @@ class AmgMethod final : public Prepared<V> {
     if (options.keep_preconditioner) return;
     const Csr<V> a = entries_of(system, plan_.path);
     pattern_.check(plan_.path, "the matrix", a);
-    const bool definite = seems_definite(a);
-    Hierarchy<V> next = build(a, definite, false);
+    Plan plan = plan_;
+    plan.definite = seems_definite(a);
+    Hierarchy<V> next = build(a, plan, false);
     // The finest level goes last, since its old values may be gone.
     std::size_t depth = next.stages.size();
     try {
@@ -107,8 +108,9 @@ class AmgMethod final : public Prepared<V> {
       for (; depth < now_.stages.size(); ++depth) now_.refresh(depth);
       throw;
     }
-    if (next.sources[0].copy && !needs_own_matrix(definite)) next.sources[0].matrix.reset();
+    if (next.sources[0].copy && !needs_own_matrix(plan)) next.sources[0].matrix.reset();
     now_ = std::move(next);
+    plan_.definite = plan.definite;
   }
 
   bool is_linear() const override { return holds_for_methods(&Operator<V>::is_linear); }
@@ -143,9 +145,9 @@ class AmgMethod final : public Prepared<V> {
  private:
   /// The caller may change the values, or free them. An optimized copy is enough, unless a
   /// relaxation has to go back to the old values or the adjoint needs them.
-  bool needs_own_matrix(bool definite) const {
-    const Amg& o = plan_.options;
-    return !definite || plan_.has_smoother() || plan_.smoothing == Smoothing::gauss_seidel ||
+  bool needs_own_matrix(const Plan& plan) const {
+    const Amg& o = plan.options;
+    return !plan.definite || plan.has_smoother() || o.smoothing == Smoothing::gauss_seidel ||
            Access::impl(o.coarse_solver) != nullptr || this->rows() <= o.coarse_rows;
   }
 
@@ -157,39 +159,40 @@ class AmgMethod final : public Prepared<V> {
   }
 
   /// The first time, it finds the transfers. Later it leaves the shared parts to `refresh`.
-  Hierarchy<V> build(const Csr<V>& given, bool definite, bool is_first) {
-    const Amg& o = plan_.options;
+  Hierarchy<V> build(const Csr<V>& given, const Plan& plan, bool is_first) {
+    const Amg& o = plan.options;
     const bool has_copy = is_first || now_.sources[0].copy;
-    const Csr<V> a = needs_own_matrix(definite) || !has_copy
+    const Csr<V> a = needs_own_matrix(plan) || !has_copy
                          ? with_values(pattern_.pattern(), given.values().clone())
                          : given;
-    Level<V> level = measure<V>(a, std::nullopt, definite, plan_);
-    Modes<V> modes = is_first ? finest_modes<V>(this->executor(), a.rows(), plan_) : Modes<V>{};
+    Level<V> level = measure<V>(a, std::nullopt, plan);
+    Modes<V> modes = is_first ? finest_modes<V>(this->executor(), a.rows(), plan) : Modes<V>{};
     Hierarchy<V> next;
     for (std::size_t depth = 0;; ++depth) {
       if (is_first && level.a.rows() > o.coarse_rows && std::ssize(transfers_) + 1 < o.max_levels) {
-        if (auto found = Transfer<V>::find(level, modes, plan_)) {
+        if (auto found = Transfer<V>::find(level, modes, plan)) {
           transfers_.push_back(std::move(*found));
         }
       }
       const bool is_last = depth == transfers_.size();
       next.sources.push_back({level.a, is_first ? std::nullopt : now_.sources[depth].copy});
       Stage<V>& stage = next.stages.emplace_back(
-          stage_for(level, is_last, is_first ? nullptr : &now_.stages[depth]));
+          stage_for(level, plan, is_last, is_first ? nullptr : &now_.stages[depth]));
       if (const auto& copy = next.sources.back().copy) stage.a = *copy;
       if (is_last) return next;
       const Coarsened<V> coarse = transfers_[depth].coarsen(level);
       stage.p = coarse.p;
       stage.r = coarse.r;
-      level = measure<V>(coarse.a, coarse.sizes, definite, plan_);
+      level = measure<V>(coarse.a, coarse.sizes, plan);
     }
   }
 
-  Stage<V> stage_for(const Level<V>& level, bool is_last, const Stage<V>* old) const {
+  static Stage<V> stage_for(const Level<V>& level, const Plan& plan, bool is_last,
+                            const Stage<V>* old) {
     if (old != nullptr && old->relaxation->is_kept())
       return {level.a, old->relaxation, old->solves};
-    if (auto solver = is_last ? solver_for(level, plan_) : nullptr) return {level.a, solver, true};
-    return {level.a, smoother_for(level, plan_)};
+    if (auto solver = is_last ? solver_for(level, plan) : nullptr) return {level.a, solver, true};
+    return {level.a, smoother_for(level, plan)};
   }
 
   KeptPattern<Int> pattern_;

@@ -7,7 +7,7 @@ namespace rowan::detail::amg {
 namespace {
 
 template <class V>
-void visit(const Stage<V>* stage, Cycle shape, bool mirrored, Leg leg, const Dense<const V>& b,
+void visit(const Stage<V>* stage, CycleShape shape, bool mirrored, Leg leg, const Dense<const V>& b,
            const Dense<V>& x) {
   Operator<V>& a = operator_of(stage->a);
   stage->relaxation->relax(leg, a, b, x);
@@ -23,8 +23,8 @@ void visit(const Stage<V>* stage, Cycle shape, bool mirrored, Leg leg, const Den
       map(exec, x.rows(), cols, Residual<Plain<V>>{input(b), r.packed()});
       operator_of(*stage->r).apply(*r, *coarse_b);
     }
-    const bool twice = shape != Cycle::v && !next->solves;
-    const Cycle other = shape == Cycle::f ? Cycle::v : shape;
+    const bool twice = shape != CycleShape::v && !next->solves;
+    const CycleShape other = shape == CycleShape::f ? CycleShape::v : shape;
     visit<V>(next, mirrored ? other : shape, mirrored, Leg::start, *coarse_b, *coarse_x);
     if (twice) visit<V>(next, mirrored ? shape : other, mirrored, Leg::down, *coarse_b, *coarse_x);
     operator_of(*stage->p).apply_scaled(V{1}, *coarse_x, V{1}, x);
@@ -35,14 +35,14 @@ void visit(const Stage<V>* stage, Cycle shape, bool mirrored, Leg leg, const Den
 }  // namespace
 
 template <class V>
-void run_cycle(const std::vector<Stage<V>>& stages, Cycle shape, bool mirrored,
+void run_cycle(const std::vector<Stage<V>>& stages, CycleShape shape, bool mirrored,
                const Dense<const V>& b, const Dense<V>& x) {
   visit(stages.data(), shape, mirrored, Leg::start, b, x);
 }
 
-#define ROWAN_INSTANTIATE(V)                                                                   \
-  template void run_cycle<V>(const std::vector<Stage<V>>&, Cycle, bool, const Dense<const V>&, \
-                             const Dense<V>&);
+#define ROWAN_INSTANTIATE(V)                                                 \
+  template void run_cycle<V>(const std::vector<Stage<V>>&, CycleShape, bool, \
+                             const Dense<const V>&, const Dense<V>&);
 ROWAN_FOR_EACH_VALUE(ROWAN_INSTANTIATE)
 #undef ROWAN_INSTANTIATE
 

@@ -23,7 +23,7 @@ struct Stage {
 /// x = M b. A `mirrored` F cycle takes its two coarse corrections in the other order, as the
 /// adjoint has to.
 template <class V>
-void run_cycle(const std::vector<Stage<V>>& stages, Cycle shape, bool mirrored,
+void run_cycle(const std::vector<Stage<V>>& stages, CycleShape shape, bool mirrored,
                const Dense<const V>& b, const Dense<V>& x);
 
 }  // namespace rowan::detail::amg

@@ -17,7 +17,7 @@ template <class V>
 [[noreturn]] void refuse(const Level<V>& level, Size row, const std::string& path) {
   if (level.sizes) {
     throw NumericalError(message(path, ": a coarse level leaves the range of this precision; ",
-                                 "wrap the method in Equilibrated"),
+                                 "multiply the matrix by a power of two"),
                          -1);
   }
   require_finite_entries(level.a, path);
@@ -75,8 +75,7 @@ double estimate_radius(const Level<V>& level) {
 }  // namespace
 
 template <class V>
-Level<V> measure(const Csr<V>& a, std::optional<Array<double>> sizes, bool definite,
-                 const Plan& plan) {
+Level<V> measure(const Csr<V>& a, std::optional<Array<double>> sizes, const Plan& plan) {
   const Executor& exec = a.executor();
   Level<V> level{a, Array<V>::uninitialized(exec, a.rows()),
                  Array<V>::uninitialized(exec, a.rows()), 1, std::move(sizes)};
@@ -90,12 +89,12 @@ Level<V> measure(const Csr<V>& a, std::optional<Array<double>> sizes, bool defin
   if (found.invalid.found()) refuse(level, found.invalid.row, plan.path);
   if (a.rows() == 0) return level;
   level.radius = found.bound;
-  if (definite && plan.needs_radius()) level.radius = estimate_radius(level);
+  if (plan.definite && plan.needs_radius()) level.radius = estimate_radius(level);
   return level;
 }
 
 #define ROWAN_INSTANTIATE(V) \
-  template Level<V> measure<V>(const Csr<V>&, std::optional<Array<double>>, bool, const Plan&);
+  template Level<V> measure<V>(const Csr<V>&, std::optional<Array<double>>, const Plan&);
 ROWAN_FOR_EACH_VALUE(ROWAN_INSTANTIATE)
 #undef ROWAN_INSTANTIATE
 

@@ -26,7 +26,6 @@ struct Level {
 
 /// Throws NumericalError for a row that is not finite, or cannot be divided by its diagonal entry.
 template <class V>
-Level<V> measure(const Csr<V>& a, std::optional<Array<double>> sizes, bool definite,
-                 const Plan& plan);
+Level<V> measure(const Csr<V>& a, std::optional<Array<double>> sizes, const Plan& plan);
 
 }  // namespace rowan::detail::amg

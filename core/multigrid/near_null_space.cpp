@@ -1,5 +1,6 @@
 #include "core/multigrid/near_null_space.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <complex>
 #include <cstddef>
@@ -32,6 +33,11 @@ Array<V> upload(const Executor& exec, const VectorsData& data, bool are_coordina
     }
     double& bound = largest[k % largest.size()];
     bound = size > bound ? size : bound;
+  }
+  if (const auto zero = std::find(largest.begin(), largest.end(), 0.0);
+      zero != largest.end() && !are_coordinates && data.rows > 0) {
+    throw ArgumentError(message(name, ": column ", zero - largest.begin(),
+                                " (counted from 0) is zero; leave it out"));
   }
   std::vector<V> values(data.values.size());
   for (std::size_t k = 0; k < values.size(); ++k) {

@@ -15,7 +15,7 @@ void check_ranges(const Amg& o, const std::string& path) {
   const auto require = [&](bool valid, const std::string& rule) {
     if (!valid) throw ArgumentError(message(path, ": ", rule));
   };
-  require(is_up_to(o.coarsening, Coarsening::classical) && is_up_to(o.cycle, Cycle::f) &&
+  require(is_up_to(o.coarsening, Coarsening::classical) && is_up_to(o.cycle, CycleShape::f) &&
               is_up_to(o.smoothing, Smoothing::gauss_seidel),
           "coarsening, cycle or smoothing holds no valid enumerator");
   require(o.sweeps.value_or(1) >= 1 && o.sweeps.value_or(1) <= amg_tuning::most_sweeps,
@@ -73,11 +73,8 @@ Size block_for(const Amg& o, const Structure& a, const std::string& path) {
 Plan plan_for(const Amg& options, const Structure& a, bool definite, const std::string& path) {
   check_ranges(options, path);
   const auto block = static_cast<Int>(block_for(options, a, path));
-  Plan plan{path, options, options.smoothing, 0, block, a.nonzeros()};
-  if (plan.smoothing == Smoothing::automatic) {
-    plan.smoothing = definite ? Smoothing::chebyshev : Smoothing::l1_jacobi;
-  }
-  const bool is_strong = plan.has_smoother() || plan.smoothing == Smoothing::gauss_seidel;
+  Plan plan{path, options, definite, 0, block, a.nonzeros()};
+  const bool is_strong = plan.has_smoother() || plan.smoothing() == Smoothing::gauss_seidel;
   plan.sweeps = options.sweeps.value_or(is_strong ? 1 : 2);
   return plan;
 }

@@ -15,14 +15,21 @@ struct Plan {
   /// Begins each error message.
   std::string path;
   Amg options;
-  Smoothing smoothing;
+  /// Whether the present values are Hermitian, with a diagonal of one sign.
+  bool definite;
   Size sweeps;
   /// Of the finest level.
   Int block;
   Size nonzeros;
 
   bool has_smoother() const { return Access::impl(options.smoother) != nullptr; }
-  bool smooths_by(Smoothing kind) const { return !has_smoother() && smoothing == kind; }
+
+  Smoothing smoothing() const {
+    if (options.smoothing != Smoothing::automatic) return options.smoothing;
+    return definite ? Smoothing::chebyshev : Smoothing::l1_jacobi;
+  }
+
+  bool smooths_by(Smoothing kind) const { return !has_smoother() && smoothing() == kind; }
 
   bool needs_radius() const {
     return smooths_by(Smoothing::chebyshev) ||
@@ -30,8 +37,7 @@ struct Plan {
   }
 };
 
-/// `definite` says that the matrix is Hermitian, with a diagonal of one sign. Throws ArgumentError
-/// and DimensionError.
+/// Throws ArgumentError and DimensionError.
 Plan plan_for(const Amg& options, const Structure& a, bool definite, const std::string& path);
 
 }  // namespace rowan::detail::amg

@@ -154,11 +154,11 @@ std::shared_ptr<Relaxation<V>> smoother_for(const Level<V>& level, const Plan& p
   if (plan.has_smoother()) {
     return by_method(plan.options.smoother, level, plan.sweeps, plan.path + ".smoother");
   }
-  if (plan.smoothing == Smoothing::gauss_seidel) {
+  if (plan.smoothing() == Smoothing::gauss_seidel) {
     return std::make_shared<ColouredSweeps<V>>(Smoother<V>(level.a, 1, plan.path), plan.sweeps);
   }
   return std::make_shared<JacobiSteps<V>>(
-      level.factors, plan.smoothing == Smoothing::chebyshev
+      level.factors, plan.smoothing() == Smoothing::chebyshev
                          ? chebyshev_weights(degree_for(level, plan), level.radius)
                          : std::vector<double>(static_cast<std::size_t>(plan.sweeps), 1));
 }

@@ -34,7 +34,7 @@ std::vector<std::string> table_of(const Plan& plan, const std::vector<TableRow>&
       message(name_for(plan.options.coarsening),
               plan.block > 1 ? message(" of nodes with ", plan.block, " rows") : "", ", with ",
               plan.sweeps, plan.sweeps == 1 ? " sweep of " : " sweeps of ",
-              plan.has_smoother() ? "the smoother" : name_for(plan.smoothing),
+              plan.has_smoother() ? "the smoother" : name_for(plan.smoothing()),
               plan.smooths_by(Smoothing::chebyshev) && !plan.options.sweeps
                   ? ", and more on small levels"
                   : ""),

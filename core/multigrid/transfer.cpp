@@ -13,7 +13,7 @@ bool coarsens(const Structure& p) {
                                  amg_tuning::most_rows_kept * static_cast<double>(p.shape.rows);
 }
 
-/// Nothing if it is `wary`, and the products would be too large.
+/// Nothing if the coarse matrix would be too large or, where it is `wary`, the product before it.
 template <class V>
 std::optional<Transfer<V>> plan_products(const Structure& a,
                                          std::unique_ptr<Interpolation<V>> interpolation, Int width,
@@ -23,7 +23,7 @@ std::optional<Transfer<V>> plan_products(const Structure& a,
   Rearranged<Int> r = transposed(path, p);
   Product<Int> ap = find_pattern(path, a, p, sizeof(V));
   Product<Int> rap = find_pattern(path, r.pattern, ap.c, sizeof(V));
-  if (wary && rap.c.nonzeros() > amg_tuning::most_growth * a.nonzeros()) return std::nullopt;
+  if (rap.c.nonzeros() > amg_tuning::most_growth * a.nonzeros()) return std::nullopt;
   return Transfer<V>{std::move(interpolation), std::move(r), std::move(ap), std::move(rap)};
 }
 
@@ -42,6 +42,7 @@ std::optional<Transfer<V>> Transfer<V>::find(const Level<V>& level, Modes<V>& mo
     if (!coarsens(interpolation->pattern())) return std::nullopt;
     std::optional<Transfer> found = plan_products(Structure::of(level.a), std::move(interpolation),
                                                   next.width, !is_plain, plan.path);
+    if (!found && is_plain) return std::nullopt;
     if (!found) continue;
     found->fell_back = kind != plan.options.coarsening;
     modes = std::move(next);

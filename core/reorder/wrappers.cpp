@@ -9,12 +9,14 @@
 #include <utility>
 
 #include "core/algebra/rearrange.hpp"
+#include "core/config/options.hpp"
 #include "core/matrix/dense.hpp"
 #include "core/reorder/hoist.hpp"
 #include "core/reorder/transform.hpp"
 #include "core/solver/entries.hpp"
 #include "core/solver/method.hpp"
 #include "core/solver/replay.hpp"
+#include "core/solver/vectors.hpp"
 #include "core/solver/with_solve.hpp"
 #include "rowan/algebra.hpp"
 
@@ -209,12 +211,29 @@ Magnitudes magnitudes_of(const Csr<V>& a, bool with_values) {
   return result;
 }
 
+/// A multigrid's vectors are in the caller's order and scale, and would mislead it in any other.
+void refuse_vectors(const Method& method, const std::string& path) {
+  if (Access::impl(method) == nullptr) return;
+  if (const Amg* amg = options_of<Amg>(method);
+      amg != nullptr &&
+      (data_of(amg->near_null_space) != nullptr || data_of(amg->coordinates) != nullptr)) {
+    throw ArgumentError(
+        message(path, ": it would not reorder or scale the near_null_space or coordinates of ",
+                "the Amg in it; leave the wrapper out"));
+  }
+  MethodNode::Options options = Access::impl(method)->options;
+  for (const Option& option : options_in(options)) {
+    if (Method* const* slot = std::get_if<Method*>(&option.target)) refuse_vectors(**slot, path);
+  }
+}
+
 template <class V, class Options>
 std::unique_ptr<Prepared<V>> wrap(const Options& options, const System<V>& system,
                                   const std::string& path) {
   if (const std::optional<Method> tree = hoisted(options)) {
     return std::make_unique<Hoisted<V>>(*tree, system, path);
   }
+  refuse_vectors(options.method, path);
   const Csr<V> p = entries_of(system, path);
   const Transform t =
       transform_for(options, magnitudes_of(p, !std::is_same_v<Options, Reordered>), path);

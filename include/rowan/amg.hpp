@@ -19,7 +19,7 @@ enum class Coarsening {
 };
 
 /// An F cycle is not Hermitian, so it needs `Fcg` in place of `Cg`.
-enum class Cycle { v, w, f };
+enum class CycleShape { v, w, f };
 
 enum class Smoothing {
   /// `chebyshev` for a Hermitian matrix with a diagonal of one sign, else `l1_jacobi`.
@@ -35,7 +35,7 @@ enum class Smoothing {
 /// zero or missing.
 struct Amg {
   Coarsening coarsening = Coarsening::smoothed_aggregation;
-  Cycle cycle = Cycle::v;
+  CycleShape cycle = CycleShape::v;
   Smoothing smoothing = Smoothing::automatic;
   /// The smoother's steps before and again after each coarse correction, from 1 to 16. Unset: 2,
   /// more on `chebyshev`'s small levels, and 1 for `gauss_seidel` or a `smoother`.
@@ -44,7 +44,8 @@ struct Amg {
   Method smoother{};
   /// None: a direct solve, or the smoother where the last level has not become small.
   Method coarse_solver{};
-  /// The share of a row's strongest coupling, from 0 to 1, below which another counts as weak.
+  /// The share of a row's strongest coupling, from 0 to below 1, under which another counts as
+  /// weak.
   double threshold = 0.25;
   /// The consecutive rows that belong to one node. Unset: found from `coordinates` or the pattern.
   std::optional<Size> block_size{};

@@ -181,7 +181,7 @@ TEST(Amg, ACycleIsHermitianWhereCgNeedsItAndHasAnAdjointAlways) {
   const Values all = identity_of(n);
   on_each_executor([&](const Executor& exec) {
     const Setting s{exec, true, false};
-    for (const Cycle cycle : {Cycle::v, Cycle::w, Cycle::f}) {
+    for (const CycleShape cycle : {CycleShape::v, CycleShape::w, CycleShape::f}) {
       for (const Smoothing smoothing :
            {Smoothing::chebyshev, Smoothing::l1_jacobi, Smoothing::gauss_seidel}) {
         for (const double wind : {0.0, 0.3}) {
@@ -194,7 +194,7 @@ TEST(Amg, ACycleIsHermitianWhereCgNeedsItAndHasAnAdjointAlways) {
           ASSERT_GE(rows_in(rig->description()).size(), 4U);
           const Values m = rig->apply(all, n), mirrored = adjoint_of(m, n);
           EXPECT_TRUE(agrees(rig->apply(all, n, true), mirrored, 1e-12)) << rig->description();
-          EXPECT_EQ(bool(agrees(m, mirrored, 1e-12)), wind == 0 && cycle != Cycle::f)
+          EXPECT_EQ(bool(agrees(m, mirrored, 1e-12)), wind == 0 && cycle != CycleShape::f)
               << rig->description();
         }
       }
@@ -212,15 +212,15 @@ TEST(Amg, IterationsHardlyGrowWithTheGrid) {
 
 TEST(Amg, LongerCyclesAndMoreSweepsSaveIterations) {
   const Csr<double> a = poisson2d<double>(executors().back(), 64);
-  const auto count = [&](Cycle cycle, Size sweeps) {
+  const auto count = [&](CycleShape cycle, Size sweeps) {
     const Amg amg{
         .coarsening = Coarsening::aggregation, .cycle = cycle, .sweeps = sweeps, .coarse_rows = 8};
     return iterations_of(Fcg{.preconditioner = amg}.setup(a), a);
   };
-  const Size plain = count(Cycle::v, 2);
-  EXPECT_LT(count(Cycle::f, 2), plain);
-  EXPECT_LT(count(Cycle::w, 2), plain);
-  EXPECT_LT(count(Cycle::v, 16), plain);
+  const Size plain = count(CycleShape::v, 2);
+  EXPECT_LT(count(CycleShape::f, 2), plain);
+  EXPECT_LT(count(CycleShape::w, 2), plain);
+  EXPECT_LT(count(CycleShape::v, 16), plain);
 }
 
 TEST(Amg, TakesAnyMethodAsSmootherOrCoarseSolverAndRunsInSinglePrecision) {
@@ -387,6 +387,22 @@ TEST(Amg, AHubDoesNotFillTheCoarseLevels) {
   });
 }
 
+TEST(Amg, NoLevelHasManyTimesTheEntriesOfTheOneAbove) {
+  const auto solver = Amg{.block_size = 40}.setup(poisson2d<double>(reference(), 40));
+  EXPECT_LT(complexity_in(solver.description()), 5) << solver.description();
+}
+
+TEST(Amg, ChoosesItsSmootherAgainForNewValues) {
+  on_each_executor([](const Executor& exec) {
+    auto solver =
+        Gmres{.preconditioner = Amg{}}.setup(real_matrix(Grid{.side = 60}.matrix(), exec));
+    const Csr<double> windy = real_matrix(Grid{.side = 60, .anchor = 5, .wind = 2}.matrix(), exec);
+    solver.update(windy);
+    EXPECT_NE(solver.description().find("sweeps of l1_jacobi"), std::string::npos);
+    EXPECT_LE(iterations_of(solver, windy), 30);
+  });
+}
+
 TEST(Amg, NamesTheRowThatItCannotUse) {
   in_each_setting([](const Setting& s) {
     Model a = chain(300);
@@ -411,7 +427,7 @@ TEST(Amg, RefusesOptionsThatMakeNoSense) {
   };
   const auto nodes = block(8, 3, 1);
   const std::vector<std::pair<Amg, std::string>> invalid{
-      {{.cycle = Cycle{7}}, "enumerator"},
+      {{.cycle = CycleShape{7}}, "enumerator"},
       {{.sweeps = 0}, "sweeps"},
       {{.sweeps = 17}, "sweeps"},
       {{.smoothing = Smoothing::l1_jacobi, .smoother = Ssor{}}, "not both"},
@@ -422,11 +438,14 @@ TEST(Amg, RefusesOptionsThatMakeNoSense) {
       {{.coarsening = Coarsening::classical, .coordinates = nodes}, "classical"},
       {{.coordinates = block(8, 3, HUGE_VAL)}, "amg.coordinates: row 0"},
       {{.near_null_space = Dense<Exact>::filled(exec, 24, 1, {1, 1})}, "complex"},
+      {{.near_null_space = block(24, 1, 0)}, "column 0"},
       {{.coarse_rows = 0}, "coarse_rows"},
       {{.max_levels = 0}, "max_levels"}};
   for (const auto& bad : invalid) {
     EXPECT_TRUE(throws<ArgumentError>([&] { bad.first.setup(a); }, {bad.second}));
   }
+  const Reordered shuffled{.method = Cg{.preconditioner = Amg{.coordinates = nodes}}};
+  EXPECT_TRUE(throws<ArgumentError>([&] { shuffled.setup(a); }, {"reordered", "coordinates"}));
   for (const Amg& amg : {Amg{.block_size = 5}, Amg{.near_null_space = nodes},
                          Amg{.coordinates = block(7, 3, 1)}, Amg{.coordinates = block(6, 4, 1)}}) {
     EXPECT_TRUE(throws<DimensionError>([&] { amg.setup(a); }, {"amg", "24"}));

@@ -52,6 +52,8 @@ TEST_F(Solve, UsesTheNamedMethod) {
                 (solver + " ").append(preconditioner));
     }
   }
+  EXPECT_EQ(expect_solution(tridiagonal, "", {1, 1, 1}, {"--solver", "amg", "--option", "cycle=w"}),
+            "refinement amg");
 }
 
 TEST_F(Solve, ChoosesByTheValuesAndNotByTheBanner) {
