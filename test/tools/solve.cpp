@@ -53,7 +53,7 @@ TEST_F(Solve, UsesTheNamedMethod) {
     }
   }
   EXPECT_EQ(expect_solution(tridiagonal, "", {1, 1, 1}, {"--solver", "amg", "--option", "cycle=w"}),
-            "refinement amg");
+            "amg amg");
 }
 
 TEST_F(Solve, ChoosesByTheValuesAndNotByTheBanner) {
