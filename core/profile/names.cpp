@@ -102,8 +102,9 @@ class Undecorator {
 
 std::string spelled_out(std::string_view type_name) {
   std::string text(type_name);
-  if (type_name.starts_with(".?A")) {
-    std::string name = Undecorator(type_name.substr(3)).run();
+  // libc++ leaves out the dot.
+  if (const std::size_t first = type_name.find("?A"); first <= 1) {
+    std::string name = Undecorator(type_name.substr(first + 2)).run();
     return name.empty() ? text : name;
   }
 #if defined(ROWAN_HAVE_CXXABI)

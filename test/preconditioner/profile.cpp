@@ -110,7 +110,7 @@ TEST(Profile, NamesKernelsAlikeWithMicrosoftsSpellings) {
             "jacobi::Apply<complex<float>>");
   EXPECT_EQ(detail::kernel_name(".?AU?$Spmv@NN_J@csr@detail@rowan@@"),
             "csr::Spmv<double, double, int64>");
-  EXPECT_EQ(detail::kernel_name(".?AU?$Map@U?$Apply@N@jacobi@detail@rowan@@@detail@rowan@@"),
+  EXPECT_EQ(detail::kernel_name("?AU?$Map@U?$Apply@N@jacobi@detail@rowan@@@detail@rowan@@"),
             "jacobi::Apply<double>");
   EXPECT_EQ(detail::kernel_name(".?AU?$Cut"), ".?AU?$Cut");
 }
