@@ -69,6 +69,11 @@ rowan_dependency(ZLIB ZLIB ".gz files" "install zlib1g-dev or set ZLIB_ROOT")
 rowan_dependency(AMD RowanAmd "AMD ordering" "install libsuitesparse-dev or set CMAKE_PREFIX_PATH")
 rowan_dependency(METIS RowanMetis "METIS ordering" "install libmetis-dev or set CMAKE_PREFIX_PATH")
 
+# MPI has to be asked for: a build must have the one that its programs will be started with.
+set(ROWAN_MPI OFF CACHE STRING "Distributed matrices: AUTO, ON or OFF")
+set(MPI_CXX_SKIP_MPICXX ON)
+rowan_dependency(MPI MPI "MPI" "install libopenmpi-dev or set MPI_HOME" COMPONENTS CXX)
+
 set(rowan_default OFF)
 if(PROJECT_IS_TOP_LEVEL)
   set(rowan_default AUTO)

@@ -56,10 +56,11 @@ function(rowan_configure_target target)
     "$<$<COMPILE_LANGUAGE:CXX>:${cxx}>" "$<$<COMPILE_LANGUAGE:CUDA>:${cuda}>")
 endfunction()
 
-# rowan_add_library(<name> SOURCES <file>...)
-# Makes rowan_<name> (or just rowan), known to consumers as rowan::<name>.
+# rowan_add_library(<name> [ADD_ON] SOURCES <file>...)
+# Makes rowan_<name> (or just rowan), known to consumers as rowan::<name>. They get an add-on, and
+# need what it depends on, only if they name it.
 function(rowan_add_library name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "ADD_ON" "" "SOURCES")
   set(target rowan_${name})
   if(name STREQUAL "rowan")
     set(target rowan)
@@ -88,7 +89,11 @@ function(rowan_add_library name)
       target_link_options(${target} PRIVATE LINKER:--no-undefined)
     endif()
   endif()
-  set_property(GLOBAL APPEND PROPERTY ROWAN_LIBRARIES ${target})
+  if(arg_ADD_ON)
+    set_property(GLOBAL APPEND PROPERTY ROWAN_ADD_ONS ${target})
+  else()
+    set_property(GLOBAL APPEND PROPERTY ROWAN_LIBRARIES ${target})
+  endif()
 endfunction()
 
 # rowan_optimize_less(<target> <level> <pattern> [<exception>])
@@ -144,6 +149,12 @@ function(rowan_add_program target)
   endif()
 endfunction()
 
+# The time goes into compiling a test's own code, not into running it.
+function(rowan_compile_quickly target)
+  target_compile_options(${target} PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:$<IF:$<BOOL:${MSVC}>,/Od,-O0>>")
+  rowan_unite(${target})
+endfunction()
+
 # rowan_add_test(<target> SOURCES <file>...)
 # A GoogleTest program, which is one test to CTest: starting a GPU or Wine for each case is slow.
 function(rowan_add_test target)
@@ -153,9 +164,7 @@ function(rowan_add_test target)
     target_link_libraries(${target} PRIVATE GTest::gmock)
   endif()
   target_compile_definitions(${target} PRIVATE "ROWAN_SHARED_DATA_DIR=\"${ROWAN_SHARED_DATA_DIR}\"")
-  # The time goes into compiling a test's own code, not into running it.
-  target_compile_options(${target} PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:$<IF:$<BOOL:${MSVC}>,/Od,-O0>>")
-  rowan_unite(${target})
+  rowan_compile_quickly(${target})
   add_test(NAME ${target} COMMAND ${target})
   set_tests_properties(${target} PROPERTIES TIMEOUT 900 LABELS unit
     # Tests run side by side, and a thread that spins takes the core that its partner needs.

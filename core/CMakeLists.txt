@@ -24,6 +24,9 @@ rowan_add_library(core SOURCES
   base/linop.cpp
   base/operands.cpp
   base/primitives.cpp
+  batch/matrix.cpp
+  batch/multivector.cpp
+  batch/solver.cpp
   cholesky/analysis.cpp
   cholesky/cholesky.cpp
   cholesky/schedule.cpp
@@ -92,6 +95,7 @@ rowan_add_library(core SOURCES
   preconditioner/gauss_seidel.cpp
   preconditioner/isai.cpp
   preconditioner/jacobi.cpp
+  preconditioner/schwarz.cpp
   preconditioner/smoother.cpp
   problems/diffusion.cpp
   problems/elasticity.cpp
@@ -106,6 +110,7 @@ rowan_add_library(core SOURCES
   reorder/ordering.cpp
   reorder/transform.cpp
   reorder/wrappers.cpp
+  solver/across_ranks.cpp
   solver/adjoints.cpp
   solver/bicg.cpp
   solver/bicgstab.cpp
@@ -133,7 +138,7 @@ rowan_add_library(core SOURCES
   solver/watch.cpp
 )
 # These only check operands and launch kernels.
-rowan_optimize_less(rowan_core 1 "^(algebra|compose|matrix|optimize)/" "matrix/(assembly|gemm)")
+rowan_optimize_less(rowan_core 1 "^(algebra|batch|compose|matrix|optimize)/" "matrix/(assembly|gemm)")
 rowan_optimize_less(rowan_core 1 "^(auto|config|multigrid|preconditioner|solver)/"
                     "multigrid/coarsest|solver/(bicgstab|cg|gmres|queued_engine|watch)\\.")
 rowan_optimize_less(rowan_core 2 "^(cholesky|factorization|lu|reorder)/" "lu/elimination")

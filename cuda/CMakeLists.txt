@@ -1,5 +1,6 @@
 rowan_add_library(cuda SOURCES
   algebra.cu
+  batch.cu
   bicgstab.cu
   bsr.cu
   cg.cu
@@ -14,6 +15,7 @@ rowan_add_library(cuda SOURCES
   executor.cu
   gemm.cu
   gmres.cu
+  halo.cu
   hybrid.cu
   incomplete.cu
   jacobi.cu
@@ -36,9 +38,10 @@ rowan_add_library(cuda SOURCES
   trace.cpp
 )
 target_link_libraries(rowan_cuda PUBLIC rowan::core PRIVATE CUDA::cudart_static)
+target_compile_options(rowan_cuda PRIVATE "$<$<COMPILE_LANGUAGE:CUDA>:-Xfatbin=-compress-all>")
 # The products take long enough alone. NVTX includes <windows.h>, with its macros.
 # The executor must not see how tables are made.
-rowan_unite(rowan_cuda "^(bsr|csr|executor|multigrid|optimize|pattern|sell|spgemm|team)|\\.cpp$")
+rowan_unite(rowan_cuda "^(batch|bsr|csr|executor|multigrid|optimize|pattern|sell|spgemm|team)|\\.cpp$")
 if(ROWAN_HAVE_CUDA_VENDOR)
   target_sources(rowan_cuda PRIVATE cusparse_spmv.cpp)
   target_link_libraries(rowan_cuda PRIVATE CUDA::cusparse)

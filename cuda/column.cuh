@@ -32,7 +32,7 @@ inline constexpr int resident_blocks =
 /// Not inlined, so that its registers do not count against the loop's.
 template <class Step>
 __device__ __noinline__ void finish_column(const Sweep<Step> k, const typename Step::Sum sum) {
-  k.step.finish(*k.state, 0, sum);
+  k.conclude(0, sum);
 }
 
 /// `last` is the last row, rounded up to whole warps, for going backwards; or else 0.

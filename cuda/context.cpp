@@ -116,6 +116,14 @@ std::string Context::description() const {
                  properties.minor, ", ", properties.totalGlobalMem >> 30, " GiB)");
 }
 
+std::shared_ptr<void> Context::allocate_staging(std::size_t bytes) {
+  if (bytes == 0) return nullptr;
+  const DeviceGuard guard(device());
+  void* data = nullptr;
+  check(cudaMallocHost(&data, bytes), message("the cuda executor cannot pin ", bytes, " bytes"));
+  return {data, [](void* done) { static_cast<void>(cudaFreeHost(done)); }};
+}
+
 Size Context::capacity() const {
   const DeviceGuard guard(device());
   std::size_t free = 0;

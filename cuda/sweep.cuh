@@ -130,7 +130,7 @@ __global__ __launch_bounds__(tuning::sweep_threads) void sum_kernel(Sweep<Step> 
             by_words(Sum{}, [&](unsigned /*word*/, int index) { return __ldcg(words + index); });
     }
     sum = sum_block(sum, tiling);
-    if (tiling.row() == 0 && is_active) k.step.finish(k.state[col], col, sum);
+    if (tiling.row() == 0 && is_active) k.conclude(col, sum);
   }
 }
 

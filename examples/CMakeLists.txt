@@ -21,6 +21,7 @@ function(rowan_add_example name)
   endforeach()
 endfunction()
 
+rowan_add_example(batched-solver)
 rowan_add_example(custom-preconditioner)
 rowan_add_example(dense-gemm)
 rowan_add_example(heat-equation)
@@ -43,6 +44,12 @@ set_tests_properties(example.mixed-spmv.overflow PROPERTIES FAIL_REGULAR_EXPRESS
 # Its kernel is a loop on the host, so it takes no executor.
 rowan_add_program(custom-executor SOURCES custom-executor/custom-executor.cpp)
 rowan_run_example(custom-executor reference "")
+
+if(ROWAN_HAVE_MPI)
+  rowan_add_program(distributed-solver SOURCES distributed-solver/distributed-solver.cpp)
+  target_link_libraries(distributed-solver PRIVATE rowan::mpi)
+  rowan_run_on_ranks(example.distributed-solver 3 distributed-solver)
+endif()
 
 if(ROWAN_HAVE_CUDA)
   rowan_add_program(cuda-stream SOURCES cuda-stream/cuda-stream.cpp)

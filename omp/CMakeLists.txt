@@ -2,6 +2,8 @@ rowan_add_library(omp SOURCES
   algebra.cpp
   band_loops.cpp
   bands.cpp
+  batch.cpp
+  batch_strips.cpp
   bicgstab.cpp
   blas.cpp
   bsr.cpp
@@ -21,6 +23,7 @@ rowan_add_library(omp SOURCES
   executor.cpp
   gemm.cpp
   gmres.cpp
+  halo.cpp
   hybrid.cpp
   incomplete.cpp
   jacobi.cpp
@@ -47,12 +50,12 @@ rowan_add_library(omp SOURCES
   tiles.cpp
 )
 # Kernels that change a pattern search and scatter, and do not vectorise.
-rowan_optimize_less(rowan_omp 2 "^(convert|coo|hybrid|slices|structure|survey)")
+rowan_optimize_less(rowan_omp 2 "^(convert|coo|halo|hybrid|slices|structure|survey)")
 # A row waits for the one before, so these do not either.
 rowan_optimize_less(rowan_omp 2 "^(incomplete|row_schedule|substitution)")
 # What a compiler inlines into the products should not depend on their neighbours.
 # The executor must not see how tables are made.
-rowan_unite(rowan_omp "^(band|blas|bsr|bundles|csr|executor|gemm|jagged|multigrid|optimize|pattern|sell|spgemm|tiles)")
+rowan_unite(rowan_omp "^(band|batch|blas|bsr|bundles|csr|executor|gemm|jagged|multigrid|optimize|pattern|sell|spgemm|tiles)")
 rowan_optimize_less(rowan_omp 2 "^lu\\.")
 # These are bound by memory, and too many to be worth their vectorising.
 rowan_optimize_less(rowan_omp 2 "^drivers")

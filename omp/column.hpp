@@ -140,7 +140,7 @@ void run(Context& context, const Sweep<Step<T>>& k) {
     const Context::Scratch scratch(context, static_cast<std::size_t>(count) * sizeof(Sum));
     sweep.sums = scratch.as<Sum>();
     context.for_each_task(count, k.rows, sweep);
-    k.step.finish(*k.state, 0, std::accumulate(sweep.sums, sweep.sums + count, Sum{}));
+    k.conclude(0, std::accumulate(sweep.sums, sweep.sums + count, Sum{}));
   } else {
     context.for_each_task(count, k.rows, sweep);
   }

@@ -44,7 +44,7 @@ void run(Context& context, const Sweep<krylov::Fingerprint<N>>& k) {
   context.for_each_task(tasks, size, [&](Size task) {
     sum += hash_values(context.simd(), k.step, size * task / tasks, size * (task + 1) / tasks);
   });
-  k.step.finish(*k.state, 0, sum.load());
+  k.conclude(0, sum.load());
 }
 
 }  // namespace omp

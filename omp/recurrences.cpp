@@ -60,7 +60,8 @@ template <class Step>
 void run_on_pairs(Context& context, const Sweep<Step>& k) {
   if constexpr (!is_complex<typename Step::Number>) {
     if (k.cols == 1 && has_avx2(context)) {
-      return run<OnPairs<Step>>(context, Sweep<OnPairs<Step>>{k.rows, 1, k.state, {k.step}});
+      return run<OnPairs<Step>>(context,
+                                Sweep<OnPairs<Step>>{k.rows, 1, k.state, {k.step}, k.split});
     }
   }
   run<Step>(context, k);

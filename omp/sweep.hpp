@@ -121,7 +121,7 @@ void run(Context& context, const Sweep<Step>& k) {
       Sum total{};
       for (Size task = 0; task < tasks.count(); ++task)
         total = total + partial[task * k.cols + col];
-      k.step.finish(k.state[col], col, total);
+      k.conclude(col, total);
     }
   } else {
     for_each_tile([&](Size /*task*/, Size begin, Size end, Size col) { tile(begin, end, col); });

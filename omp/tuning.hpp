@@ -43,4 +43,7 @@ inline constexpr int max_digit_bits = 11;
 inline constexpr std::size_t min_parallel_bytes = std::size_t{1} << 20;
 inline constexpr std::size_t block_bytes = std::size_t{1} << 16;
 
+/// A strip of a batch goes by diagonals if those have at most this many slots for each entry.
+inline constexpr Size most_strip_padding = 3;
+
 }  // namespace rowan::detail::omp::tuning

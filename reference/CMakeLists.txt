@@ -1,5 +1,6 @@
 rowan_add_library(reference SOURCES
   algebra.cpp
+  batch.cpp
   bicgstab.cpp
   bsr.cpp
   cg.cpp
@@ -13,6 +14,7 @@ rowan_add_library(reference SOURCES
   executor.cpp
   gemm.cpp
   gmres.cpp
+  halo.cpp
   hybrid.cpp
   incomplete.cpp
   jacobi.cpp

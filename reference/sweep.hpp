@@ -34,7 +34,7 @@ void run(Context& /*context*/, const Sweep<Step>& k) {
   for (Size col = 0; col < k.cols; ++col) {
     if (!k.step.active(k.state[col])) continue;
     if constexpr (has_sum<Step>) {
-      k.step.finish(k.state[col], col, sum_rows(k, col, 0, k.rows));
+      k.conclude(col, sum_rows(k, col, 0, k.rows));
     } else {
       for (Size row = 0; row < k.rows; ++row) {
         k.step(At{row, col, row * k.cols + col}, k.state[col]);

@@ -93,6 +93,11 @@ if(ROWAN_HAVE_CUDA)
   target_include_directories(rowan-test-cuda SYSTEM PRIVATE ${CUDAToolkit_INCLUDE_DIRS})
 endif()
 
+rowan_add_layer(batch batch/operations.cpp batch/solvers.cpp)
+if(ROWAN_HAVE_MPI)
+  add_subdirectory(mpi)
+endif()
+
 add_subdirectory(cholesky)
 add_subdirectory(dense)
 add_subdirectory(incomplete)

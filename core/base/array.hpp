@@ -11,7 +11,7 @@ namespace rowan::detail {
 
 /// a b, for sizes that are not negative. Throws AllocationError, which names `operation`, where no
 /// memory could hold that many of anything.
-Size checked_product(std::string_view operation, Size a, Size b);
+ROWAN_API Size checked_product(std::string_view operation, Size a, Size b);
 
 /// An owner that lets `user` work on memory from `origin`, which shares its space. The user's work
 /// follows what the origin has queued, and the memory's release follows the user's work.

@@ -74,6 +74,13 @@ std::shared_ptr<void> Context::allocate(std::size_t bytes) {
   return {allocate_raw(bytes), std::move(release)};
 }
 
+std::shared_ptr<void> Context::allocate_staging(std::size_t bytes) {
+  if (bytes == 0) return nullptr;
+  void* const data = ::operator new(bytes, std::nothrow);
+  if (data == nullptr) throw AllocationError(message("cannot allocate ", bytes, " bytes"));
+  return {data, [](void* done) { ::operator delete(done); }};
+}
+
 void Context::copy(Direction direction, const void* source, void* target, std::size_t bytes) {
   if (bytes == 0) return;
   if (direction == Direction::to_host && !space_.is_host()) {

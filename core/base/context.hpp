@@ -128,6 +128,9 @@ class ROWAN_VISIBLE Context : public std::enable_shared_from_this<Context> {
   /// Memory that keeps this context alive; null for no bytes. Throws AllocationError.
   ROWAN_API std::shared_ptr<void> allocate(std::size_t bytes);
 
+  /// Host memory that copies to and from the space are fastest with. Throws AllocationError.
+  ROWAN_API virtual std::shared_ptr<void> allocate_staging(std::size_t bytes);
+
   /// The bytes that the memory space has in all, used or not.
   ROWAN_API virtual Size capacity() const;
 

@@ -60,7 +60,7 @@ void checked_apply(const Operator<V>& a, const Dense<const V>& x, const Dense<V>
   const Borrowed input("apply", a.executor(), "x", x.executor());
   const Borrowed output("apply", a.executor(), "y", y.executor());
   check_disjoint("apply", "x and y", footprint(x), footprint(y));
-  if (y.rows() > 0 && y.cols() > 0) multiply();
+  if ((y.rows() > 0 || a.ranks() != nullptr) && y.cols() > 0) multiply();
 }
 
 }  // namespace

@@ -12,8 +12,10 @@
 
 namespace rowan::detail {
 
+class Ranks;
+
 /// The handle has checked the operands: their sizes fit, they do not overlap, they are usable on
-/// `executor()`, and y is not empty.
+/// `executor()`, and y is not empty unless there are `ranks()`.
 template <class V>
 class Operator {
  public:
@@ -27,11 +29,17 @@ class Operator {
   Size rows() const { return rows_; }
   Size cols() const { return cols_; }
 
+  /// Null, unless the operator is one rank's rows of a larger one, which all ranks apply together.
+  virtual Ranks* ranks() const { return nullptr; }
+
+  /// The rows of all ranks.
+  virtual Size all_rows() const { return rows_; }
+
   /// y = A x.
   virtual void apply(const Dense<const V>& x, const Dense<V>& y) = 0;
 
   /// y = alpha A x + beta y. The default goes through scratch memory.
-  virtual void apply_scaled(V alpha, const Dense<const V>& x, V beta, const Dense<V>& y);
+  ROWAN_API virtual void apply_scaled(V alpha, const Dense<const V>& x, V beta, const Dense<V>& y);
 
   /// The parts that `apply_with_dots` writes, or 0 if the operator does not offer it.
   virtual Size dot_parts() const { return 0; }

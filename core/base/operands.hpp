@@ -19,9 +19,9 @@ void wait_quietly(Context& waiter, Context& other) noexcept;
 /// Throws MemorySpaceError if they do not share memory.
 class Borrowed {
  public:
-  Borrowed(std::string_view operation, const Executor& exec, std::string_view operand,
-           const Executor& operand_exec);
-  ~Borrowed();
+  ROWAN_API Borrowed(std::string_view operation, const Executor& exec, std::string_view operand,
+                     const Executor& operand_exec);
+  ROWAN_API ~Borrowed();
   Borrowed(const Borrowed&) = delete;
   Borrowed& operator=(const Borrowed&) = delete;
 
@@ -58,7 +58,7 @@ Footprint footprint(const Dense<const V>& x) {
 }
 
 /// Throws ArgumentError if the two may share a byte. Different columns of one matrix do not.
-void check_disjoint(std::string_view operation, std::string_view operands, const Footprint& a,
-                    const Footprint& b);
+ROWAN_API void check_disjoint(std::string_view operation, std::string_view operands,
+                              const Footprint& a, const Footprint& b);
 
 }  // namespace rowan::detail

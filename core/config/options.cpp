@@ -21,7 +21,7 @@ constexpr auto names = std::to_array<std::string_view>(
      "lsmr",      "jacobi",     "block-jacobi", "gauss-seidel", "ssor",      "isai",
      "ilu",       "ilut",       "ic",           "parilu",       "paric",     "triangular",
      "amg",       "cholesky",   "lu",           "reordered",    "matched",   "equilibrated",
-     "precision", "null-space", "auto"});
+     "precision", "null-space", "schwarz",      "auto"});
 
 constexpr std::size_t custom_types = 4;
 static_assert(names.size() + custom_types == std::variant_size_v<MethodNode::Options>);
@@ -72,6 +72,8 @@ std::vector<Option> members(T& o) {
   ROWAN_OPTION(preconditioner);
   ROWAN_OPTION(triangular);
   ROWAN_OPTION(method);
+  ROWAN_OPTION(overlap);
+  ROWAN_OPTION(coarse_correction);
 #undef ROWAN_OPTION
   return found;
 }

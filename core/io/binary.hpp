@@ -9,6 +9,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "core/io/checksum.hpp"
 #include "core/io/input.hpp"
@@ -78,6 +79,8 @@ class Reader final : public MatrixReader {
   /// Requires a dense file. The entries come row by row.
   void read(const AnyEntrySink& sink, int threads) override;
 
+  void read_rows(const AnyEntrySink& sink, IndexRange rows) override;
+
   /// Requires a sparse file whose sizes fit I. Returns only if the pattern is valid.
   template <class V, class I>
   void read_csr(I* row_offsets, I* col_indices, V* values, int threads) {
@@ -107,6 +110,10 @@ class Reader final : public MatrixReader {
                                  Convert convert, int threads);
   template <class I>
   void read_pattern(I* row_offsets, I* col_indices, int threads);
+  /// Reads a list of `count` indices, and returns some of them.
+  std::vector<Size> read_some_indices(Size count, IndexRange kept);
+  template <class V>
+  void read_sparse_rows(const EntrySink<V>& sink, IndexRange rows);
   /// Reads the next `count` values.
   template <class V>
   void read_values(V* values, Size count, int threads);

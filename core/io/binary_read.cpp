@@ -221,6 +221,66 @@ void Reader::read(const AnyEntrySink& sink, int /*threads*/) {
   read_dense_end();
 }
 
+std::vector<Size> Reader::read_some_indices(Size count, IndexRange kept) {
+  const Convert widen =
+      stored_.index_bytes == sizeof(Size) ? nullptr : &convert<std::int32_t, Size>;
+  std::vector<Size> batch, found;
+  for (Size k = 0; k < count;) {
+    batch.resize(static_cast<std::size_t>(std::min(entries_per_batch, count - k)));
+    read_array(batch.data(), std::ssize(batch), stored_.index_bytes, sizeof(Size), widen, 1);
+    for (const Size index : batch) {
+      if (holds(kept, k++)) found.push_back(index);
+    }
+  }
+  read_padding();
+  return found;
+}
+
+template <class V>
+void Reader::read_sparse_rows(const EntrySink<V>& sink, IndexRange rows) {
+  const std::vector<Size> offsets =
+      read_some_indices(header_.rows + 1, {rows.first, rows.count + 1});
+  const Size first = offsets.front(), end = offsets.back();
+  const bool in_order = std::is_sorted(offsets.begin(), offsets.end()) && first >= 0 &&
+                        end <= header_.entries && (rows.first > 0 || first == 0) &&
+                        (rows.first + rows.count < header_.rows || end == header_.entries);
+  const IndexRange kept = in_order ? IndexRange{first, end - first} : IndexRange{};
+  const std::vector<Size> cols = read_some_indices(header_.entries, kept);
+  std::vector<V> batch, values;
+  for (Size k = 0; k < header_.entries;) {
+    batch.resize(static_cast<std::size_t>(std::min(entries_per_batch, header_.entries - k)));
+    read_values(batch.data(), std::ssize(batch), 1);
+    for (const V& value : batch) {
+      if (holds(kept, k++)) values.push_back(value);
+    }
+  }
+  // Damage explains more than the faults that follow from it.
+  read_end();
+  if (!in_order)
+    throw FileError(path(), 0, "the pattern is invalid: the row offsets are out of order");
+
+  std::vector<Triplet<V>> entries;
+  for (Size i = 0; i < rows.count; ++i) {
+    entries.clear();
+    for (Size k = offsets.data()[i]; k < offsets.data()[i + 1]; ++k) {
+      const Size row = rows.first + i, col = cols.data()[k - first];
+      if (col >= header_.cols || col <= (entries.empty() ? -1 : entries.back().col)) {
+        throw FileError(path(), 0,
+                        message("the pattern is invalid: row ", row, ", counted from 0, has ",
+                                "unsorted or repeated columns, or one outside the matrix"));
+      }
+      if (k == too_large_) fail_too_large(row, col);
+      entries.push_back({row, col, values.data()[k - first]});
+    }
+    sink(i, entries);
+  }
+}
+
+void Reader::read_rows(const AnyEntrySink& sink, IndexRange rows) {
+  if (header_.layout == Layout::array) return read(sink, 1);
+  std::visit([&](const auto& typed) { read_sparse_rows(typed, rows); }, sink);
+}
+
 template <class I>
 void Reader::check_pattern(const I* row_offsets, const I* col_indices, int threads) const {
   const auto fail = [&](const std::string& cause) {

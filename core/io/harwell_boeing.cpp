@@ -65,8 +65,12 @@ class Reader : public MatrixReader {
   }
 
   void read(const AnyEntrySink& sink, int /*threads*/) override {
+    read_rows(sink, {0, header_.rows});
+  }
+
+  void read_rows(const AnyEntrySink& sink, IndexRange wanted) override {
     const std::deque<Size> pointers = read_pointers();
-    const std::deque<Size> rows = read_rows();
+    const std::deque<Size> rows = read_indices(pointers, wanted);
     std::visit([&](const auto& typed) { read_values(pointers, rows, typed); }, sink);
     // Always to the end, where a gzip stream has its checksum.
     while (const auto line = text_.next_line()) {
@@ -184,16 +188,25 @@ class Reader : public MatrixReader {
     return pointers;
   }
 
-  std::deque<Size> read_rows() {
+  /// The entries' rows. A run of n entries that are not wanted is one element, -n.
+  std::deque<Size> read_indices(const std::deque<Size>& pointers, IndexRange wanted) {
     ListReader list(text_, index_format_, header_.entries, "row index");
     std::deque<Size> rows;
-    for (Size k = 0; k < header_.entries; ++k) {
+    auto col_end = pointers.begin() + 1;
+    for (Size k = 0, col = 0; k < header_.entries; ++k) {
+      for (; *col_end == k; ++col_end) ++col;
       const Size row = list.next_integer();
       if (row < 1 || row > header_.rows) {
         list.fail(
             message("is out of range: indices count from 1, and the header allows ", header_.rows));
       }
-      rows.push_back(row - 1);
+      if (holds(wanted, row - 1) || (header_.symmetry != Symmetry::general && holds(wanted, col))) {
+        rows.push_back(row - 1);
+      } else if (!rows.empty() && rows.back() < 0) {
+        --rows.back();
+      } else {
+        rows.push_back(-1);
+      }
     }
     return rows;
   }
@@ -207,23 +220,31 @@ class Reader : public MatrixReader {
     auto col_end = pointers.begin() + 1;
     Size col = 0;
     Size k = 0;
-    for (const Size row : rows) {
-      for (; *col_end == k; ++col_end) ++col;
+    const auto next_value = [&] {
       V value = header_.field == Field::pattern ? Real<V>{1} : list.next_real<Real<V>>();
       if constexpr (!std::is_same_v<V, Real<V>>) {
         if (complex) value.imag(list.next_real<Real<V>>());
       }
+      ++k;
+      return value;
+    };
+    for (const Size row : rows) {
+      for (Size skipped = row; skipped < 0; ++skipped) next_value();
+      if (row < 0) continue;
+      for (; *col_end <= k; ++col_end) ++col;
+      const V value = next_value();
       if (row == col && !fits_diagonal(value, header_.symmetry)) {
         list.fail(message("lies on the diagonal of a ", to_string(header_.symmetry),
                           " matrix, which must be ",
                           header_.symmetry == Symmetry::hermitian ? "real" : "zero"));
       }
       batch.push_back({row, col, value});
-      if (++k == header_.entries || batch.size() == entries_per_batch) {
+      if (batch.size() == entries_per_batch) {
         sink(k, batch);
         batch.clear();
       }
     }
+    if (!batch.empty()) sink(k, batch);
   }
 
   TextReader text_;

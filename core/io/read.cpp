@@ -233,6 +233,27 @@ Dense<V> dense_from_coordinates(const Executor& host, MatrixReader& reader,
 }
 
 }  // namespace
+
+template <class V>
+std::vector<Triplet<V>> read_rows(const MatrixFile& file, IndexRange rows) {
+  return read_as<V>("read", file, {}, [&](MatrixReader& reader) {
+    const FileHeader& header = reader.header();
+    std::vector<Triplet<V>> kept;
+    const EntrySink<V> keep = [&](Size /*number*/, std::span<Triplet<V>> batch) {
+      for (const auto& [row, col, value] : batch) {
+        if (header.layout == Layout::array && value == V{}) continue;
+        if (holds(rows, row)) kept.push_back({row, col, value});
+        if (header.symmetry != Symmetry::general && row != col && holds(rows, col)) {
+          kept.push_back({col, row, mirrored(value, header.symmetry)});
+        }
+      }
+    };
+    claim(reader);
+    reader.read_rows(AnyEntrySink(std::in_place_type<EntrySink<V>>, keep), rows);
+    return kept;
+  });
+}
+
 }  // namespace rowan::detail
 
 namespace rowan {
@@ -271,7 +292,8 @@ Dense<V> read_dense(const Executor& exec, const MatrixFile& file, const ReadOpti
 ROWAN_FOR_EACH_VALUE_AND_INDEX(ROWAN_INSTANTIATE)
 #undef ROWAN_INSTANTIATE
 
-#define ROWAN_INSTANTIATE(V) \
+#define ROWAN_INSTANTIATE(V)                                                            \
+  template std::vector<Triplet<V>> detail::read_rows<V>(const MatrixFile&, IndexRange); \
   template Dense<V> read_dense<V>(const Executor&, const MatrixFile&, const ReadOptions&);
 ROWAN_FOR_EACH_VALUE(ROWAN_INSTANTIATE)
 #undef ROWAN_INSTANTIATE

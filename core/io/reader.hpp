@@ -7,7 +7,9 @@
 #include <span>
 #include <string>
 #include <variant>
+#include <vector>
 
+#include "rowan/algebra.hpp"
 #include "rowan/csr.hpp"
 #include "rowan/io.hpp"
 
@@ -40,11 +42,24 @@ class MatrixReader {
   /// A complex file needs a complex sink.
   virtual void read(const AnyEntrySink& sink, int threads) = 0;
 
+  /// As `read` on one thread, but it may leave out entries that neither lie in these rows nor have
+  /// a mirror there, and takes no memory for those.
+  virtual void read_rows(const AnyEntrySink& sink, IndexRange /*rows*/) { read(sink, 1); }
+
   /// True the first time only.
   bool claim() { return !claimed_.exchange(true); }
 
  private:
   std::atomic<bool> claimed_ = false;
 };
+
+inline bool holds(IndexRange range, Size index) {
+  return index >= range.first && index - range.first < range.count;
+}
+
+/// The entries of some rows, with a symmetry expanded and duplicates left as they are. Throws as
+/// `read_csr` does, but may miss a fault in other rows.
+template <class V>
+ROWAN_API std::vector<Triplet<V>> read_rows(const MatrixFile& file, IndexRange rows);
 
 }  // namespace rowan::detail

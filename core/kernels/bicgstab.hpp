@@ -144,7 +144,7 @@ struct Iteration : ShortRecurrence {
   static Needs needs(const Workspace<N>& w) { return {w.preconditioned ? 8 : w.scaling ? 7 : 6}; }
 
   template <class Engine>
-  static void begin(Engine& e) {
+  ROWAN_HD static void begin(Engine& e) {
     const Workspace<N>& w = e.workspace();
     e.sweep(Shadow<N>{{}, w[1], w[2], w[3], w.scaling});
   }
@@ -168,7 +168,7 @@ struct Iteration : ShortRecurrence {
   }
 
   template <class Engine>
-  static void end(Engine& e) {
+  ROWAN_HD static void end(Engine& e) {
     const Workspace<N>& w = e.workspace();
     e.sweep(Settle<N>{{}, w[0], w.room_for(w[3], 7), w.room_for(w[1], 6), w.scaling});
   }

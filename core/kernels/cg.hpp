@@ -102,7 +102,7 @@ struct Iteration : ShortRecurrence {
   static Needs needs(const Workspace<N>& w) { return {w.preconditioned ? 5 : 4}; }
 
   template <class Engine>
-  static void begin(Engine& e) {
+  ROWAN_HD static void begin(Engine& e) {
     const Workspace<N>& w = e.workspace();
     if (!w.preconditioned) e.sweep(Rho<N>{{}, w[1], w[1], w.scaling});
   }
@@ -121,7 +121,7 @@ struct Iteration : ShortRecurrence {
   }
 
   template <class Engine>
-  static void end(Engine& e) {
+  ROWAN_HD static void end(Engine& e) {
     e.sweep(Settle<N>{{}, e.workspace()[0], e.workspace()[2]});
   }
 };

@@ -87,8 +87,14 @@ using AmgFamilies =
 struct SurveyKernels;
 using ChoiceFamilies = List<SurveyKernels>;
 
-using Families = Join<BasicFamilies, RecurrenceFamilies, DriverFamilies, RelaxationFamilies,
-                      FactorFamilies, CholeskyFamilies, LuFamilies, AmgFamilies, ChoiceFamilies>;
+// Many small systems, and a rank's part of a large one.
+struct BatchKernels;
+struct HaloKernels;
+using ScaleFamilies = List<BatchKernels, HaloKernels>;
+
+using Families =
+    Join<BasicFamilies, RecurrenceFamilies, DriverFamilies, RelaxationFamilies, FactorFamilies,
+         CholeskyFamilies, LuFamilies, AmgFamilies, ChoiceFamilies, ScaleFamilies>;
 
 /// With those that only a backend on the host can have.
 using HostFamilies = Join<Families, List<TileKernels, BundleKernels>>;

@@ -111,6 +111,8 @@ struct Project : Step<GmresKernels, NumberOf<T>, BatchSums<NumberOf<T>>> {
   Packed<N> w;
   Size first;
 
+  ROWAN_HD Project batch(Size k) const { return {{}, basis, j, w, k * batch_size}; }
+
   /// A short batch repeats vector j, so that the loops over a batch have no branch.
   ROWAN_HD Packed<StoredOf<T>> vector(int k) const { return basis[first + k < j ? first + k : j]; }
 
@@ -243,23 +245,21 @@ struct Combine : Step<GmresKernels, NumberOf<T>> {
 /// Makes the next basis vector of the product w, by way of `extend`.
 template <class Engine, class T>
 ROWAN_HD void orthogonalise(Engine& e, const Extend<T>& extend) {
-  for (Size first = 0; first <= extend.j; first += batch_size) {
-    e.sweep(Project<T>{{}, extend.basis, extend.j, extend.w, first});
-  }
+  sweep_batches(e, Project<T>{{}, extend.basis, extend.j, extend.w, 0}, extend.j / batch_size + 1);
   e.scalar_sweep(extend.j, Weigh<NumberOf<T>>{{}, extend.basis.problems, extend.j});
   e.sweep(extend);
 }
 
 /// Ends a cycle with d = the best combination of the vectors that A was applied to.
 template <class Engine, class N>
-void correct(Engine& e, const Basis<N>& directions) {
+ROWAN_HD void correct(Engine& e, const Basis<N>& directions) {
   e.scalar_sweep(0, Solve<N>{{}, directions.problems});
   e.sweep(Combine<N>{{}, directions, e.workspace()[0], {}});
 }
 
 /// Likewise where those were M times the basis. A preconditioner with a pass takes vector `spare`.
 template <class Engine, class T>
-void correct_through_m(Engine& e, const Basis<T>& basis, Size spare) {
+ROWAN_HD void correct_through_m(Engine& e, const Basis<T>& basis, Size spare) {
   const Workspace<NumberOf<T>>& w = e.workspace();
   e.scalar_sweep(0, Solve<NumberOf<T>>{{}, basis.problems});
   e.sweep(Combine<T>{{}, basis, w.room_for(w[0], spare), w.scaling});
@@ -273,7 +273,7 @@ struct Cycle {
   /// Whether to do so for any preconditioner but a scaling.
   bool flexible = false;
 
-  Size length() const { return restart; }
+  ROWAN_HD Size length() const { return restart; }
   Size period() const { return restart; }
 
   template <class N>
@@ -293,7 +293,7 @@ struct Iteration : Cycle {
   }
 
   template <class Engine>
-  void begin(Engine& e) const {
+  ROWAN_HD void begin(Engine& e) const {
     const Workspace<N>& w = e.workspace();
     if (w.scaling) e.sweep(Scale<N>{{}, w[1], w[spare()], w.scaling});
   }
@@ -313,7 +313,7 @@ struct Iteration : Cycle {
   }
 
   template <class Engine>
-  void end(Engine& e) const {
+  ROWAN_HD void end(Engine& e) const {
     const Workspace<N>& w = e.workspace();
     if (keeps_directions(w)) return correct(e, basis_in(w, spare(), restart));
     correct_through_m(e, basis_in(w, 1, restart), spare());

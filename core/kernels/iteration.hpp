@@ -110,9 +110,16 @@ struct Workspace {
   ROWAN_HD Packed<N> room_for(Packed<N> x, Size k) const { return preconditioned ? (*this)[k] : x; }
 };
 
+/// Runs `step.batch(k)` for each k below `count`, none of which needs another's result. An engine
+/// that shares its rows with other processes overloads this, to add up all their sums at once.
+template <class Engine, class Batched>
+ROWAN_HD void sweep_batches(Engine& e, const Batched& step, Size count) {
+  for (Size k = 0; k < count; ++k) e.sweep(step.batch(k));
+}
+
 /// The base of an Iteration whose iterations are all alike.
 struct ShortRecurrence {
-  static Size length() { return INT64_MAX; }
+  ROWAN_HD static Size length() { return INT64_MAX; }
   static Size period() { return 1; }
 };
 

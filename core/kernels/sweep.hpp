@@ -45,6 +45,14 @@ struct Map {
   Body body;
 };
 
+/// Where the rows lie in several processes, a step with a sum takes two sweeps. The first leaves
+/// each active column's sum in `sums`. The second has no rows, and finishes with what is there
+/// then.
+struct Split {
+  void* sums = nullptr;
+  bool finishes = false;
+};
+
 /// Runs a step down each column, with that column's state, which lies in the executor's memory.
 /// A step has:
 ///
@@ -63,6 +71,19 @@ struct Sweep {
   Size cols;
   typename Step::State* state;
   Step step;
+  Split split{};
+
+  /// What a backend does with the sum of an active column.
+  template <class Sum>
+  ROWAN_HD void conclude(Size col, Sum sum) const {
+    if (Sum* const sums = static_cast<Sum*>(split.sums); split.finishes) {
+      sum = sums[col];
+    } else if (sums != nullptr) {
+      sums[col] = sum;
+      return;
+    }
+    step.finish(state[col], col, sum);
+  }
 };
 
 template <class Step>

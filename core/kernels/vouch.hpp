@@ -42,7 +42,59 @@ struct Compensated {
 
 struct Parts {
   Compensated re, im;
+
+  template <class W>
+  ROWAN_HD static Parts minus(W start) {
+    return {{-real_part(start)}, {-imag_part(start)}};
+  }
+
+  template <class W>
+  ROWAN_HD void add_product(W a, W b) {
+    re.add_product(real_part(a), real_part(b));
+    if constexpr (is_complex<W>) {
+      re.add_product(-a.im, b.im);
+      im.add_product(a.re, b.im);
+      im.add_product(a.im, b.re);
+    }
+  }
+
+  template <class W>
+  ROWAN_HD W total() const {
+    if constexpr (is_complex<W>) {
+      return {re.sum + re.error, im.sum + im.error};
+    } else {
+      return re.sum + re.error;
+    }
+  }
 };
+
+/// A row's residual in plain arithmetic, which is enough for most rows.
+template <class W>
+struct Plainly {
+  W residual;
+  double size = 0;
+  Size terms = 0;
+
+  ROWAN_HD void subtract(W term) {
+    residual -= term;
+    size += std::fabs(real_part(term)) + std::fabs(imag_part(term));
+    ++terms;
+  }
+
+  ROWAN_HD double error_bound() const {
+    return size * (static_cast<double>(terms + 2) * DBL_EPSILON);
+  }
+};
+
+/// The part of the tolerance that one row's rounding may take.
+ROWAN_HD inline double share_of_a_row(Size rows) {
+  return 1e-3 / std::sqrt(static_cast<double>(rows));
+}
+
+ROWAN_HD inline void take_exact(Monitor& s, const Squares& residual, bool is_last) {
+  s.confirm(residual, is_last);
+  if (s.status == Status::converged) s.residual = residual.root();
+}
 
 template <class N>
 struct Product {
@@ -56,13 +108,7 @@ struct Product {
   /// Adds some entries' products with `scale` x.
   ROWAN_HD void add(Size begin, Size end, Size col, double scale, Parts& parts) const {
     for (Size k = begin; k < end; ++k) {
-      const Wide<N> a = cast<Wide<N>>(values[k]), v = scale * cast<Wide<N>>(x(cols[k], col));
-      parts.re.add_product(real_part(a), real_part(v));
-      if constexpr (is_complex<N>) {
-        parts.re.add_product(-a.im, v.im);
-        parts.im.add_product(a.re, v.im);
-        parts.im.add_product(a.im, v.re);
-      }
+      parts.add_product(cast<Wide<N>>(values[k]), scale * cast<Wide<N>>(x(cols[k], col)));
     }
   }
 };
@@ -95,7 +141,6 @@ struct Exact : OnConverged<N, Squares> {
   View<const Parts> chunks;
   View<const N> b;
   Packed<N> r;
-  /// The part of the tolerance that one row's rounding may take.
   double share;
   /// Whether no further cycle can follow.
   bool is_last;
@@ -104,17 +149,14 @@ struct Exact : OnConverged<N, Squares> {
     const Size begin = product.offsets[at.row], end = product.offsets[at.row + 1];
     const double scale = 1 / s.rhs_unit;
     const Wide<N> wanted = scale * cast<Wide<N>>(b[at]);
-    Wide<N> residual = wanted;
-    double bound = 0;
+    Plainly<Wide<N>> plain{wanted};
     const bool is_short = end - begin < Product<N>::chunk;
     for (Size k = begin; is_short && k < end; ++k) {
-      const Wide<N> term = cast<Wide<N>>(product.values[k]) *
-                           (scale * cast<Wide<N>>(product.x(product.cols[k], at.col)));
-      residual -= term;
-      bound += std::fabs(real_part(term)) + std::fabs(imag_part(term));
+      plain.subtract(cast<Wide<N>>(product.values[k]) *
+                     (scale * cast<Wide<N>>(product.x(product.cols[k], at.col))));
     }
-    bound *= static_cast<double>(end - begin + 2) * DBL_EPSILON;
-    if (!is_short || bound > share * s.tolerance) {
+    Wide<N> residual = plain.residual;
+    if (!is_short || plain.error_bound() > share * s.tolerance) {
       residual = compensated(begin, end, at.col, scale, wanted);
     }
     r[at] = cast<N>(residual);
@@ -123,7 +165,7 @@ struct Exact : OnConverged<N, Squares> {
 
   ROWAN_HD Wide<N> compensated(Size begin, Size end, Size col, double scale, Wide<N> wanted) const {
     constexpr Size chunk = Product<N>::chunk;
-    Parts parts{{-real_part(wanted)}, {-imag_part(wanted)}};
+    Parts parts = Parts::minus(wanted);
     const Size first = (begin + chunk - 1) / chunk, last = end / chunk;
     product.add(begin, first < last ? first * chunk : end, col, scale, parts);
     for (Size k = first; k < last; ++k) {
@@ -132,16 +174,11 @@ struct Exact : OnConverged<N, Squares> {
       parts.im.add(whole.im.sum, whole.im.error);
     }
     if (first < last) product.add(last * chunk, end, col, scale, parts);
-    if constexpr (is_complex<N>) {
-      return {-(parts.re.sum + parts.re.error), -(parts.im.sum + parts.im.error)};
-    } else {
-      return -(parts.re.sum + parts.re.error);
-    }
+    return -parts.total<Wide<N>>();
   }
 
   ROWAN_HD void finish(Monitor& s, Size /*col*/, const Squares& sum) const {
-    s.confirm(sum, is_last);
-    if (s.status == Status::converged) s.residual = sum.root();
+    take_exact(s, sum, is_last);
   }
 };
 

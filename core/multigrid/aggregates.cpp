@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <utility>
 
+#include "core/base/instantiate.hpp"
 #include "core/base/primitives.hpp"
 #include "core/multigrid/amg_tuning.hpp"
 
@@ -50,5 +51,16 @@ Aggregates aggregate(const Ties& ties) {
   }
   return aggregates;
 }
+
+template <class V>
+Aggregates aggregate_rows(const Csr<V>& a, const std::string& path) {
+  const Plan plan{path, {.coarsening = Coarsening::aggregation}, false, 1, 1, a.nonzeros()};
+  return aggregate(scalar_ties(measure<V>(a, std::nullopt, plan), plan.options.threshold));
+}
+
+#define ROWAN_INSTANTIATE(V) \
+  template Aggregates aggregate_rows<V>(const Csr<V>&, const std::string&);
+ROWAN_FOR_EACH_VALUE(ROWAN_INSTANTIATE)
+#undef ROWAN_INSTANTIATE
 
 }  // namespace rowan::detail::amg

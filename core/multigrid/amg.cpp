@@ -3,7 +3,6 @@
 
 #include <algorithm>
 #include <cstddef>
-#include <exception>
 #include <optional>
 #include <utility>
 #include <vector>
@@ -114,6 +113,8 @@ class AmgMethod final : public Prepared<V> {
   }
 
   bool is_linear() const override { return holds_for_methods(&Operator<V>::is_linear); }
+
+  bool outweighs_products() const override { return true; }
 
   /// Whoever has recorded it drops the recording at an update.
   bool capturable() const override { return holds_for_methods(&Operator<V>::capturable); }

@@ -31,6 +31,8 @@ class CustomMethod final : public Prepared<V> {
     op_ = build(system.p);
   }
 
+  Ranks* ranks() const override { return operator_of(op_).ranks(); }
+
   bool is_linear() const override { return operator_of(op_).is_linear(); }
 
   bool capturable() const override { return can_record(op_, this->executor()); }

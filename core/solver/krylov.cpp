@@ -32,6 +32,7 @@ template <class V>
 KrylovSolver<V>::KrylovSolver(const System<V>& system, std::unique_ptr<Prepared<V>> preconditioner,
                               Watch watch, bool optimize)
     : Iterative<V>(system),
+      all_rows_(operator_of(system.a).all_rows()),
       engine_(system, std::move(preconditioner), std::move(watch), optimize) {}
 
 template <class V>
@@ -39,7 +40,7 @@ SolveResult KrylovSolver<V>::solve(const Dense<const V>& b, const Dense<V>& x) {
   using N = Plain<V>;
   QueuedEngine<V>& e = engine_;
   const Limits limits = e.start(false, b.cols());
-  if (b.rows() == 0 || b.cols() == 0) {
+  if (all_rows_ == 0 || b.cols() == 0) {
     Monitor zero;
     zero.start({}, limits, epsilon<N>);
     return e.watch().result({&zero, 1}, b.cols());

@@ -22,6 +22,7 @@ class KrylovSolver : public Iterative<V> {
   void apply(const Dense<const V>& b, const Dense<V>& x) override;
   void update(const System<V>& system, const UpdateOptions& options) override;
   bool is_linear() const override { return false; }
+  Size all_rows() const override { return all_rows_; }
   Description describe() const override {
     return {{}, {{"preconditioner", engine_.preconditioner()}}};
   }
@@ -42,6 +43,7 @@ class KrylovSolver : public Iterative<V> {
   void correct(const Dense<V>& x);
   void judge(const Dense<const V>& b);
 
+  Size all_rows_;
   QueuedEngine<V> engine_;
 };
 
@@ -66,7 +68,8 @@ class IterationSolver final : public KrylovSolver<V> {
 template <class V, class Options, class Iteration>
 std::unique_ptr<Iterative<V>> prepare_krylov(const Options& options, const System<V>& system,
                                              const std::string& path, Iteration iteration) {
-  Watch watch(options.stop, options.callback, system.exec, system.a.rows(), is_single<V>, path);
+  Watch watch(options.stop, options.callback, system.exec, operator_of(system.a).all_rows(),
+              is_single<V>, path);
   auto preconditioner =
       prepare<V>(options.preconditioner, system.inner(), path + ".preconditioner");
   // An inner solve that never waits could not refresh a stale copy, and would fail the outer one.

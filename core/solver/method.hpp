@@ -49,6 +49,9 @@ class Prepared : public Operator<V>, public Described {
   /// If the method multiplies each row by a factor, and does nothing else: the factors, which stay
   /// at this address. A Krylov method then applies them in passing.
   virtual const V* row_factors() const { return nullptr; }
+
+  /// Whether it leaves so few products to a Krylov method that a copy of the matrix would not pay.
+  virtual bool outweighs_products() const { return false; }
 };
 
 /// A method with an iteration of its own.
@@ -164,6 +167,9 @@ std::unique_ptr<Prepared<V>> prepare(const Precision& options, const System<V>& 
                                      const std::string& path);
 template <class V>
 std::unique_ptr<Prepared<V>> prepare(const NullSpace& options, const System<V>& system,
+                                     const std::string& path);
+template <class V>
+std::unique_ptr<Prepared<V>> prepare(const Schwarz& options, const System<V>& system,
                                      const std::string& path);
 template <class V>
 std::unique_ptr<Prepared<V>> prepare(const Auto& options, const System<V>& system,

@@ -41,6 +41,7 @@ Method::Method(const Matched& options) : Method(detail::method_of(options)) {}
 Method::Method(const Equilibrated& options) : Method(detail::method_of(options)) {}
 Method::Method(const Precision& options) : Method(detail::method_of(options)) {}
 Method::Method(const NullSpace& options) : Method(detail::method_of(options)) {}
+Method::Method(const Schwarz& options) : Method(detail::method_of(options)) {}
 Method::Method(const Auto& options) : Method(detail::method_of(options)) {}
 
 }  // namespace rowan

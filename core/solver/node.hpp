@@ -22,13 +22,13 @@ struct MethodNode {
       std::variant<Cg, Fcg, PipelinedCg, Minres, Bicg, Cgs, Bicgstab, Idr, Gcr, Gmres, Chebyshev,
                    Refinement, Lsmr, Jacobi, BlockJacobi, GaussSeidel, Ssor, Isai, Ilu, Ilut, Ic,
                    ParIlu, ParIc, Triangular, Amg, Cholesky, Lu, Reordered, Matched, Equilibrated,
-                   Precision, NullSpace, Auto, Custom<float>, Custom<double>,
+                   Precision, NullSpace, Schwarz, Auto, Custom<float>, Custom<double>,
                    Custom<std::complex<float>>, Custom<std::complex<double>>>;
 
   Options options;
 };
 
-Method method_of(MethodNode::Options options);
+ROWAN_API Method method_of(MethodNode::Options options);
 
 /// The method's options, if they are of this type.
 template <class Options>
@@ -38,6 +38,6 @@ const Options* options_of(const Method& method) {
 }
 
 /// Its name in a configuration, or a custom method's own.
-std::string name_of(const Method& method);
+ROWAN_API std::string name_of(const Method& method);
 
 }  // namespace rowan::detail

@@ -192,6 +192,7 @@ class InSingle final : public Prepared<V> {
 
   /// Its rounding is far above that of the vectors, so GMRES has to keep each result.
   bool is_linear() const override { return false; }
+  bool outweighs_products() const override { return method_ && method_->outweighs_products(); }
   bool capturable() const override { return bridge_.capturable(); }
   std::shared_ptr<Operator<V>> adjoint() override { return bridge_.adjoint(); }
   Description describe() const override { return {facts_, {{"method", method_.get()}}}; }

@@ -1,14 +1,12 @@
 #include "core/solver/queued_engine.hpp"
 
 #include <algorithm>
-#include <cmath>
 #include <cstddef>
 
 #include "core/base/array.hpp"
 #include "core/base/instantiate.hpp"
 #include "core/matrix/csr.hpp"
 #include "core/matrix/dense.hpp"
-#include "core/solver/node.hpp"
 
 namespace rowan::detail {
 namespace {
@@ -27,14 +25,6 @@ std::shared_ptr<void> allocate_blocks(Context& context, Size blocks, Size block_
       static_cast<std::size_t>(checked_product("solve", count, static_cast<Size>(sizeof(T)))));
 }
 
-/// Whether a preconditioner leaves so few products to the method that a copy would not pay.
-bool outweighs_products(const Described* preconditioner) {
-  if (preconditioner == nullptr) return false;
-  Method method = preconditioner->method();
-  if (const auto* single = options_of<Precision>(method)) method = Method(single->method);
-  return options_of<Amg>(method) != nullptr;
-}
-
 }  // namespace
 
 template <class V>
@@ -44,8 +34,9 @@ QueuedEngine<V>::QueuedEngine(const System<V>& system, std::unique_ptr<Prepared<
       a_(system.a),
       preconditioner_(std::move(preconditioner)),
       watch_(std::move(watch)),
-      optimize_(optimize && !outweighs_products(preconditioner_.get())),
+      optimize_(optimize && !(preconditioner_ && preconditioner_->outweighs_products())),
       csr_(plain_csr(a_)) {
+  if (Ranks* const ranks = operator_of(a_).ranks()) across_.emplace(*ranks, context_of(exec_));
   describe_preconditioner();
   suits_team_ = suits_team(csr_);
   if (!suits_team_) copy_matrix(csr_);
@@ -53,11 +44,34 @@ QueuedEngine<V>::QueuedEngine(const System<V>& system, std::unique_ptr<Prepared<
 
 template <class V>
 void QueuedEngine<V>::precondition(Packed<N> x, Packed<N> y) {
-  if (workspace_.preconditioned) preconditioner_->apply(dense(x), dense(y));
+  if (!workspace_.preconditioned) return;
+  if (a_.rows() == 0 && (preconditioner_ == nullptr || preconditioner_->ranks() == nullptr)) return;
+  const auto apply = [&] { preconditioner_->apply(dense(x), dense(y)); };
+  locally(Work(&apply));
+}
+
+template <class V>
+void QueuedEngine<V>::locally(Work work) {
+  across_ ? across_->ranks().attempt(work) : work();
+}
+
+template <class V>
+void QueuedEngine<V>::agree_on_preconditioner() {
+  static constexpr N no_factors{};
+  describe_preconditioner();
+  const bool has_say = a_.rows() > 0;
+  const PreconditionerKind kind = across_->ranks().total(
+      PreconditionerKind{has_say && workspace_.scaling, has_say && workspace_.preconditioned,
+                         has_say && workspace_.varies});
+  if (!has_say) workspace_.scaling = {&no_factors};
+  if (kind.takes_a_pass || !kind.scales) workspace_.scaling = {};
+  workspace_.preconditioned = kind.takes_a_pass;
+  workspace_.varies = kind.varies;
 }
 
 template <class V>
 Limits QueuedEngine<V>::start(bool as_operator, Size cols) {
+  if (across_) agree_on_preconditioner();
   const Limits limits = watch_.start(as_operator);
   // The caller's graph may outlive the copy's layout.
   const bool wants_copy = csr_ && cols == 1 && !context_of(exec_).is_recording();
@@ -87,7 +101,7 @@ bool QueuedEngine<V>::confirm_exactly(const Dense<const V>& b, const Dense<V>& x
                                  static_cast<std::size_t>(count * cols_) * sizeof(vouch::Parts));
   auto* const chunks = scratch.as<vouch::Parts>();
   if (count > 0) scalar_sweep(count, vouch::SumChunks<N>{{}, product, a_.rows(), {chunks}});
-  const double share = 1e-3 / std::sqrt(static_cast<double>(a_.rows()));
+  const double share = vouch::share_of_a_row(a_.rows());
   sweep(vouch::Exact<N>{{}, product, {chunks, cols_}, input(b), r, share, is_last});
   return true;
 }
@@ -101,7 +115,15 @@ void QueuedEngine<V>::doubt(const Dense<V>& x, const Dense<V>& like_x, const Den
 
 template <class V>
 void QueuedEngine<V>::reserve(const Needs& needs) {
-  if (cols_ <= reserved_cols_ && needs.vectors <= reserved_.vectors) return;
+  if (cols_ > reserved_cols_ || needs.vectors > reserved_.vectors) {
+    const auto allocate = [&] { grow(needs); };
+    locally(Work(&allocate));
+  }
+  if (across_) across_->ranks().agree();
+}
+
+template <class V>
+void QueuedEngine<V>::grow(const Needs& needs) {
   const Size most_cols = (std::max)(cols_, reserved_cols_);
   const Size most_vectors = (std::max)(needs.vectors, reserved_.vectors);
   reserved_cols_ = reserved_.vectors = 0;
@@ -120,6 +142,8 @@ void QueuedEngine<V>::reserve(const Needs& needs) {
   for (Size k = 0; k < most_vectors; ++k) {
     fill(V{}, packed_dense(exec_, reinterpret_cast<V*>(workspace_[k].data), pitch, 1));
   }
+  // There are fewer sums in a message than vectors.
+  if (across_) across_->reserve(checked_product("solve", most_vectors, most_cols));
   fetched_.assign(static_cast<std::size_t>(most_cols), {});
   monitors_.resize(fetched_.size());
   context.copy(Direction::from_host, fetched_.data(), states(),
@@ -171,11 +195,15 @@ bool QueuedEngine<V>::goes_on(bool in_team) {
 template <class V>
 std::span<const Monitor> QueuedEngine<V>::look() {
   const auto count = static_cast<std::size_t>(cols_);
-  context_of(exec_).copy(Direction::to_host, states(), fetched_.data(),
-                         count * sizeof(KrylovState<N>));
-  std::copy_n(fetched_.begin(), count, monitors_.begin());
   const std::span<const Monitor> columns(monitors_.data(), count);
-  watch_.look(columns);
+  const auto fetch = [&] {
+    context_of(exec_).copy(Direction::to_host, states(), fetched_.data(),
+                           count * sizeof(KrylovState<N>));
+    std::copy_n(fetched_.begin(), count, monitors_.begin());
+    watch_.look(columns);
+  };
+  locally(Work(&fetch));
+  if (across_) across_->share_interruption(watch_);
   return columns;
 }
 

@@ -12,6 +12,7 @@
 #include "core/base/executor.hpp"
 #include "core/kernels/krylov.hpp"
 #include "core/kernels/team.hpp"
+#include "core/solver/across_ranks.hpp"
 #include "core/solver/fast_copy.hpp"
 #include "core/solver/method.hpp"
 #include "core/solver/replay.hpp"
@@ -20,7 +21,8 @@
 namespace rowan::detail {
 
 /// It owns the workspace, and the columns' states in the executor's memory. No primitive returns a
-/// number to the host: only `start`, `cycle` and `look` wait for the stream.
+/// number to the host: only `start`, `cycle` and `look` wait for the stream, and the sums of a
+/// system that lies on several ranks.
 template <class V>
 class QueuedEngine {
  public:
@@ -36,13 +38,40 @@ class QueuedEngine {
 
   template <class Step>
   void sweep(const Step& step) {
-    scalar_sweep(a_.rows(), step);
+    sweep_each(a_.rows(), 1, [&](Size /*k*/) { return step; });
+  }
+
+  /// Runs `step_at(k)` on this rank's `rows` for each k below `count`. One message adds up the
+  /// sums.
+  template <class StepAt>
+  void sweep_each(Size rows, Size count, const StepAt& step_at) {
+    using Step = decltype(step_at(0));
+    if constexpr (has_sum<Step>) {
+      using Sum = typename Step::Sum;
+      static_assert(sizeof(Sum) <= AcrossRanks::most_sum_bytes);
+      if (across_) {
+        Sum* const sums = static_cast<Sum*>(across_->sums());
+        for (Size k = 0; k < count; ++k) scalar_sweep(rows, step_at(k), {sums + k * cols_, false});
+        across_->add_up(static_cast<std::size_t>(count * cols_) * sizeof(Sum),
+                        &Ranks::add_all<Sum>);
+        for (Size k = 0; k < count; ++k) scalar_sweep(0, step_at(k), {sums + k * cols_, true});
+        return;
+      }
+    }
+    for (Size k = 0; k < count; ++k) scalar_sweep(rows, step_at(k));
+  }
+
+  template <class Batched>
+  void sweep_together(const Batched& step, Size count) {
+    sweep_each(a_.rows(), count, [&](Size k) { return step.batch(k); });
   }
 
   /// Runs a step whose `count` rows are not the system's, and that touches no vector.
   template <class Step>
-  void scalar_sweep(Size count, const Step& step) {
-    launch(exec_, Sweep<Step>{count, cols_, states(), step});
+  void scalar_sweep(Size count, const Step& step, Split split = {}) {
+    const Sweep<Step> kernel{count, cols_, states(), step, split};
+    const auto queue = [&] { launch(exec_, kernel); };
+    locally(Work(&queue));
   }
 
   /// y = A x, in every column.
@@ -130,6 +159,11 @@ class QueuedEngine {
   /// Offers some iterations to the backend's team engine, and returns whether it has queued them.
   using Team = std::function<bool(Size first, Size count)>;
 
+  /// Runs work whose failure, on one of several ranks, has to wait for the next sum.
+  void locally(Work work);
+  void grow(const Needs& needs);
+  void agree_on_preconditioner();
+
   void iterate(Size length, Size period, const Replay::Step& step, const Team& team);
   bool goes_on(bool in_team);
 
@@ -155,6 +189,7 @@ class QueuedEngine {
   FastCopy<V> copy_;
   bool on_copy_ = false;
   Replay replay_;
+  std::optional<AcrossRanks> across_;
 
   Size cols_ = 0;
   Size reserved_cols_ = 0;
@@ -166,5 +201,10 @@ class QueuedEngine {
   std::vector<KrylovState<N>> fetched_;
   std::vector<Monitor> monitors_;
 };
+
+template <class V, class Batched>
+void sweep_batches(QueuedEngine<V>& e, const Batched& step, Size count) {
+  e.sweep_together(step, count);
+}
 
 }  // namespace rowan::detail

@@ -42,7 +42,7 @@ std::unique_ptr<Prepared<V>> prepare(const Idr& options, const System<V>& system
                                      const std::string& path) {
   if (options.s < 1) throw ArgumentError(message(path, ": s must be at least 1"));
   // No more vectors than rows can be independent.
-  const Size s = (std::min)(options.s, (std::max<Size>)(system.a.rows(), 1));
+  const Size s = (std::min)(options.s, (std::max<Size>)(operator_of(system.a).all_rows(), 1));
   checked_product(path, s, s);  // the projections' size
   return prepare_krylov(options, system, path, idr::Iteration<Plain<V>>{{}, s});
 }

@@ -18,6 +18,7 @@ class Watch {
   Watch(const Stop& stop, Callback callback, const Executor& exec, Size rows, bool single_precision,
         const std::string& path);
 
+  const Limits& limits() const { return limits_; }
   Size max_iterations() const { return limits_.max_iterations; }
 
   /// Begins a solve, or an application as an operator, and returns the device's limits for it.
@@ -46,6 +47,9 @@ class Watch {
 
   /// Whether the callback or the clock has ended this run.
   bool interrupted() const { return interruption_.has_value(); }
+  bool may_interrupt() const { return callback_ || max_seconds_; }
+  std::optional<Status> interruption() const { return interruption_; }
+  void interrupt(Status reason) { interruption_ = reason; }
 
   /// The result for columns whose true residuals are current. A single one may stand for all.
   SolveResult result(std::span<const Monitor> columns, Size cols) const;

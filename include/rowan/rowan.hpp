@@ -1,10 +1,11 @@
-// All of Rowan's API, except <rowan/extension.hpp>.
+// All of Rowan's C++ API, except <rowan/extension.hpp>, <rowan/eigen.hpp> and <rowan/mpi.hpp>.
 #pragma once
 
 #include "rowan/algebra.hpp"
 #include "rowan/amg.hpp"
 #include "rowan/array.hpp"
 #include "rowan/assembly.hpp"
+#include "rowan/batch.hpp"
 #include "rowan/bsr.hpp"
 #include "rowan/compose.hpp"
 #include "rowan/config.hpp"

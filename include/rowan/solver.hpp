@@ -87,11 +87,15 @@ struct Matched;
 struct Equilibrated;
 struct Precision;
 struct NullSpace;
+struct Schwarz;
 struct Auto;
 
 namespace detail {
 
 struct MethodNode;
+
+template <class A>
+concept HasOwnSolver = requires { typename A::solver_type; };
 
 template <class V>
 ROWAN_API Method ready_method(const LinOp<V>& op);
@@ -140,6 +144,7 @@ class Method {
   ROWAN_API Method(const Equilibrated& options);
   ROWAN_API Method(const Precision& options);
   ROWAN_API Method(const NullSpace& options);
+  ROWAN_API Method(const Schwarz& options);
   ROWAN_API Method(const Auto& options);
 
   /// An operator that is applied as it is, and that `update` leaves alone.
@@ -151,12 +156,18 @@ class Method {
   /// if there is one. The solver works on vectors of V, by default A's value type, and keeps a
   /// handle to A. Throws DimensionError unless A is square (but for `Lsmr` and `Auto`) and P of its
   /// size, ArgumentError for an invalid option, and NumericalError if the values rule the method
-  /// out.
+  /// out. A batch, or a distributed matrix, gives a solver of its own kind.
   template <class V = void, class A, class... P>
   auto setup(const A& a, const P&... p) const {
     static_assert(sizeof...(P) <= 1, "setup takes A, or A and P");
     using W = std::conditional_t<std::is_void_v<V>, typename A::value_type, V>;
-    return detail::setup<W>(*this, a, std::optional<LinOp<W>>(detail::As<LinOp<W>>(p)...));
+    if constexpr (detail::HasOwnSolver<A>) {
+      static_assert(sizeof...(P) == 0 && std::is_same_v<W, typename A::value_type>,
+                    "a batch or a distributed matrix takes no P, and no other value type");
+      return typename A::solver_type(*this, a);
+    } else {
+      return detail::setup<W>(*this, a, std::optional<LinOp<W>>(detail::As<LinOp<W>>(p)...));
+    }
   }
 
  private:

@@ -1,4 +1,5 @@
-// Methods that wrap another, to change its precision or tell it of a null space.
+// Methods that wrap another, to change its precision, tell it of a null space, or run it on the
+// parts of a distributed matrix.
 #pragma once
 
 #include <memory>
@@ -56,6 +57,22 @@ struct NullSpace {
   Method method{};
   /// Independent vectors that span it. None: the constants.
   Vectors basis{};
+
+  template <class V = void, class... Ops>
+  auto setup(const Ops&... ops) const {
+    return Method(*this).setup<V>(ops...);
+  }
+};
+
+/// Additive Schwarz, the preconditioner for a distributed matrix: each rank runs `method` on its
+/// own rows and some of its neighbours'. On any other matrix it is just `method`.
+struct Schwarz {
+  /// None: `Ilu{}`.
+  Method method{};
+  /// The layers of neighbouring rows that a rank adds to its own.
+  Size overlap = 0;
+  /// Adds a correction from coarser levels, which keeps the iterations from growing with the ranks.
+  bool coarse_correction = true;
 
   template <class V = void, class... Ops>
   auto setup(const Ops&... ops) const {

@@ -1,0 +1,6 @@
+rowan_add_program(rowan-test-mpi SOURCES failures.cpp heap.cpp main.cpp matrix.cpp solvers.cpp)
+target_link_libraries(rowan-test-mpi PRIVATE rowan::mpi rowan_test_support)
+rowan_compile_quickly(rowan-test-mpi)
+foreach(ranks 1 2 3 4)
+  rowan_run_on_ranks(mpi.${ranks}_ranks ${ranks} rowan-test-mpi)
+endforeach()
