@@ -1,7 +1,8 @@
 # Everything but main(), so that the tests can enter contenders of their own.
 add_library(rowan_bench_parts STATIC
-  cholesky.cpp
   auto.cpp
+  batch.cpp
+  cholesky.cpp
   commands.cpp
   diffusion.cpp
   expected.cpp
@@ -60,3 +61,6 @@ endif()
 include(peers/Peers.cmake)
 add_subdirectory(io)
 add_subdirectory(iterations)
+if(ROWAN_HAVE_MPI)
+  add_subdirectory(mpi)
+endif()

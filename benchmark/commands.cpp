@@ -62,17 +62,19 @@ void leave_out(std::vector<Entrant>& entrants, const std::string& name) {
 
 std::vector<Command> commands() {
   const auto only = [](Suite (*suite)(const Machine&)) { return std::vector<Part>{{"", suite}}; };
-  return {{"spmv", "A sparse matrix times a vector",
-           only([](const Machine& m) { return spmv_suite(m); })},
-          {"spmm", "A sparse matrix times 4 to 32 vectors",
-           only([](const Machine& m) { return spmm_suite(m); })},
-          {"formats", "A product in each format and storage precision",
-           only([](const Machine& m) { return formats_suite(m); })},
-          {"spgemm", "A sparse matrix times itself",
-           only([](const Machine& m) { return spgemm_suite(m); })},
-          {"gemm", "A dense product", only([](const Machine& m) { return gemm_suite(m); }), false},
-          {"solve", "Solvers and preconditioners", solve_parts()},
-          {"io", "Reading and writing files", only([](const Machine& m) { return io_suite(m); })}};
+  return {
+      {"spmv", "A sparse matrix times a vector",
+       only([](const Machine& m) { return spmv_suite(m); })},
+      {"spmm", "A sparse matrix times 4 to 32 vectors",
+       only([](const Machine& m) { return spmm_suite(m); })},
+      {"formats", "A product in each format and storage precision",
+       only([](const Machine& m) { return formats_suite(m); })},
+      {"spgemm", "A sparse matrix times itself",
+       only([](const Machine& m) { return spgemm_suite(m); })},
+      {"gemm", "A dense product", only([](const Machine& m) { return gemm_suite(m); }), false},
+      {"solve", "Solvers and preconditioners", solve_parts()},
+      {"batch", "Many small systems", only([](const Machine& m) { return batch_suite(m); }), false},
+      {"io", "Reading and writing files", only([](const Machine& m) { return io_suite(m); })}};
 }
 
 bool run_command(const Command& command, Options options, std::ostream& out) {
@@ -81,8 +83,12 @@ bool run_command(const Command& command, Options options, std::ostream& out) {
     options.executor = host_threads() > 1 ? "omp" : "reference";
   }
   const Machine machine = inspect_machine(options);
-  Suite suite = join(command.parts, machine, options);
-  for (const std::string& name : options.without) leave_out(suite.entrants, name);
+  return run_suite(command.name, join(command.parts, machine, options), machine, options, out);
+}
+
+bool run_suite(const std::string& name, Suite suite, const Machine& machine, const Options& options,
+               std::ostream& out) {
+  for (const std::string& other : options.without) leave_out(suite.entrants, other);
   suite.problems = select_problems(suite.problems, options);
   if (!options.json) print_heading(out, machine, suite);
   const std::vector<RaceResult> results =
@@ -90,7 +96,7 @@ bool run_command(const Command& command, Options options, std::ostream& out) {
         if (!options.json) print_race(out, machine, result);
       });
   if (options.json) {
-    print_json(out, command.name, machine, suite, options, results);
+    print_json(out, name, machine, suite, options, results);
   } else {
     print_summary(out, machine, results);
   }

@@ -14,6 +14,7 @@ class ProductTask;
 class SpgemmTask;
 class GemmTask;
 class SolveTask;
+class BatchTask;
 class FileTask;
 
 Suite spmv_suite(const Machine& machine, const Contenders<ProductTask>& guests = {});
@@ -23,6 +24,7 @@ Suite spgemm_suite(const Machine& machine, const Contenders<SpgemmTask>& guests 
 Suite gemm_suite(const Machine& machine, const Contenders<GemmTask>& guests = {});
 Suite solve_suite(const Machine& machine, const Contenders<SolveTask>& guests = {});
 Suite auto_suite(const Machine& machine);
+Suite batch_suite(const Machine& machine, const Contenders<BatchTask>& guests = {});
 Suite io_suite(const Machine& machine, const Contenders<FileTask>& guests = {});
 
 struct Part {
@@ -42,7 +44,11 @@ struct Command {
 
 std::vector<Command> commands();
 
-/// Runs a subcommand, prints its report, and returns whether nothing failed. Throws for bad usage.
+/// Runs the problems that the options name, prints the report, and returns whether nothing failed.
+bool run_suite(const std::string& name, Suite suite, const Machine& machine, const Options& options,
+               std::ostream& out);
+
+/// Likewise for a subcommand. Throws for bad usage.
 bool run_command(const Command& command, Options options, std::ostream& out);
 
 }  // namespace rowan::bench

@@ -22,7 +22,8 @@ struct Trial {
   Size bytes = 0;
   /// What the launches found, such as their iterations. It may be empty.
   std::function<std::string()> remark{};
-  /// In place of `launch`, for a peer in another process: does the work repeatedly, and times it.
+  /// In place of `launch`, for a peer that has to time itself: does the work, and returns its
+  /// times.
   std::function<Timing(const Options&)> run_apart{};
 };
 

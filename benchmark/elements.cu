@@ -39,6 +39,7 @@ void find_on_device(CUstream_st* stream, std::int64_t count, const Test& test,
 template void for_each_on_device(CUstream_st*, std::int64_t, const Spread&);
 template void for_each_on_device(CUstream_st*, std::int64_t, const Times&);
 template void for_each_on_device(CUstream_st*, std::int64_t, const FillSlice&);
+template void for_each_on_device(CUstream_st*, std::int64_t, const Densify&);
 template void find_on_device(CUstream_st*, std::int64_t, const IsWrongEntry&, std::int64_t*);
 template void find_on_device(CUstream_st*, std::int64_t, const IsWrongRow&, std::int64_t*);
 

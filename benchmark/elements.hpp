@@ -78,6 +78,22 @@ struct FillSlice {
   }
 };
 
+/// Writes row k of some stacked systems into their column-major dense matrices, which hold zeros.
+struct Densify {
+  /// With the first system's values.
+  CsrArrays a;
+  std::int64_t rows;
+  double* dense;
+
+  ROWAN_HD void operator()(std::int64_t k) const {
+    const std::int64_t system = k / rows, row = k % rows;
+    for (int entry = a.offsets[row]; entry < a.offsets[row + 1]; ++entry) {
+      dense[(system * rows + a.cols[entry]) * rows + row] =
+          a.values[system * a.offsets[rows] + entry];
+    }
+  }
+};
+
 /// Whether entry k of a block of vectors is wrong, given the right first column.
 struct IsWrongEntry {
   const double* block;

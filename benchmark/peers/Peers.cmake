@@ -2,7 +2,8 @@
 
 if(ROWAN_HAVE_CUDA_VENDOR)
   target_sources(rowan_bench_parts PRIVATE
-    peers/cublas.cpp peers/cusparse.cpp peers/cusparse_incomplete.cpp peers/cusparse_spgemm.cpp)
+    peers/cublas.cpp peers/cublas_batch.cpp peers/cusparse.cpp peers/cusparse_incomplete.cpp
+    peers/cusparse_spgemm.cpp)
   set_property(SOURCE peers/cusparse_incomplete.cpp
                PROPERTY COMPILE_DEFINITIONS DISABLE_CUSPARSE_DEPRECATED)
   target_link_libraries(rowan_bench_parts PRIVATE CUDA::cublas CUDA::cusparse)
@@ -34,11 +35,13 @@ if(ROWAN_HAVE_EIGEN)
   rowan_add_eigen(product baseline)
   rowan_add_eigen(spgemm baseline)
   rowan_add_eigen(incomplete baseline)
+  rowan_add_eigen(batch baseline)
   set(definitions "ROWAN_BENCH_EIGEN_VERSION=\"${Eigen3_VERSION}\"")
   if(NOT MSVC AND CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64)$")
     rowan_add_eigen(product avx2)
     rowan_add_eigen(product avx512)
     rowan_add_eigen(solver avx2)
+    rowan_add_eigen(batch avx2)
     list(APPEND definitions ROWAN_BENCH_EIGEN_X86)
   else()
     rowan_add_eigen(solver baseline)

@@ -10,12 +10,8 @@
 namespace rowan::bench {
 namespace {
 
-using BlasHandle = std::shared_ptr<cublasContext>;
-
-void check(cublasStatus_t status) {
-  if (status != CUBLAS_STATUS_SUCCESS)
-    throw DeviceError(std::string("cuBLAS: ") + cublasGetStatusString(status));
-}
+using nvidia::BlasHandle;
+using nvidia::check;
 
 BlasHandle make_handle(const Executor& exec) {
   cublasHandle_t raw = nullptr;
@@ -71,16 +67,24 @@ void multiply(const BlasHandle& handle, const GemmTask& task) {
 
 }  // namespace
 
+void nvidia::check(cublasStatus_t status) {
+  if (status != CUBLAS_STATUS_SUCCESS)
+    throw DeviceError(std::string("cuBLAS: ") + cublasGetStatusString(status));
+}
+
 std::shared_ptr<VectorOps> nvidia::vector_ops(const Executor& exec, Multiply multiply) {
   return std::make_shared<CublasOps>(exec, std::move(multiply));
 }
 
 Peer cublas_peer(const Machine& machine) {
   if (machine.exec.is_host()) return {.absent = needs_device};
-  const auto prepare = [handle = make_handle(machine.exec)](const GemmTask& task) {
+  const BlasHandle handle = make_handle(machine.exec);
+  const auto prepare = [handle](const GemmTask& task) {
     return task.trial([handle, &task] { multiply(handle, task); });
   };
-  return {.version = nvidia::version(cublasGetProperty), .gemm = {{"", prepare}}};
+  return {.version = nvidia::version(cublasGetProperty),
+          .gemm = {{"", prepare}},
+          .batch = nvidia::batch_variants(handle, machine.clock)};
 }
 
 }  // namespace rowan::bench

@@ -1,11 +1,13 @@
 // Eigen, with the instruction sets that the processor has.
 #include <memory>
 
+#include "benchmark/batch.hpp"
 #include "benchmark/incomplete.hpp"
 #include "benchmark/parallel.hpp"
 #include "benchmark/peers/eigen_calls.hpp"
 #include "benchmark/peers/peers.hpp"
 #include "benchmark/product.hpp"
+#include "benchmark/solution.hpp"
 #include "benchmark/solve.hpp"
 #include "benchmark/spgemm.hpp"
 #include "rowan/error.hpp"
@@ -91,6 +93,19 @@ Variant<IncompleteTask> incomplete(const char* name, Factorization task_kind,
           }};
 }
 
+Variant<BatchTask> batch_loop(const char* name, void (*solve)(const EigenBatch&)) {
+  return {name, [=](const BatchTask& task) {
+            return task.trial([=, &task] {
+              for_pieces(task.count, 16, [&](Size first, Size last) {
+                EigenMatrix a = describe(task.pattern);
+                a.values = task.values.data() + first * a.nonzeros;
+                solve({a, last - first, task.b.data() + first * a.rows,
+                       task.x.data() + first * a.rows, solution_tolerance});
+              });
+            });
+          }};
+}
+
 }  // namespace
 
 Peer eigen_peer(const Machine& machine) {
@@ -98,9 +113,11 @@ Peer eigen_peer(const Machine& machine) {
   Peer eigen{.version = ROWAN_BENCH_EIGEN_VERSION, .spgemm = {{"", spgemm}}};
   // The widest set is not always the fastest: a fused multiply-add lengthens a row's chain of sums.
   eigen.spmv.push_back(product("baseline", eigen_product_baseline, machine.threads));
+  eigen.batch.push_back(batch_loop("baseline", eigen_batch_baseline));
 #if defined(ROWAN_BENCH_EIGEN_X86) && defined(__GNUC__)
   if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma")) {
     eigen.spmv.push_back(product("avx2", eigen_product_avx2, machine.threads));
+    eigen.batch.push_back(batch_loop("avx2", eigen_batch_avx2));
     eigen.solve = solvers(eigen_solver_avx2, machine.threads);
   } else {
     eigen.solve.push_back(

@@ -67,4 +67,16 @@ struct EigenSolver {
 EigenSolver eigen_solver_baseline(const EigenMatrix& a, const EigenSolverOptions& options);
 EigenSolver eigen_solver_avx2(const EigenMatrix& a, const EigenSolverOptions& options);
 
+/// BiCGStab with Jacobi, from x = 0, on each of `count` systems that follow `first` in memory.
+struct EigenBatch {
+  EigenMatrix first;
+  long long count;
+  const double* b;
+  double* x;
+  double tolerance;
+};
+
+void eigen_batch_baseline(const EigenBatch& batch);
+void eigen_batch_avx2(const EigenBatch& batch);
+
 }  // namespace rowan::bench

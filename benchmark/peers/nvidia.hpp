@@ -1,6 +1,7 @@
 // What the peers on cuSPARSE and cuBLAS share.
 #pragma once
 
+#include <cublas_v2.h>
 #include <cusparse.h>
 
 #include <algorithm>
@@ -16,6 +17,7 @@
 namespace rowan::bench::nvidia {
 
 using Handle = std::shared_ptr<cusparseContext>;
+using BlasHandle = std::shared_ptr<cublasContext>;
 using Matrix = std::shared_ptr<const cusparseSpMatDescr>;
 /// y = A x, on pointers to the device's memory.
 using Multiply = std::function<void(const double* x, double* y)>;
@@ -25,6 +27,8 @@ inline constexpr double zero = 0;
 
 /// Throws Skip where an algorithm declines the operands, and DeviceError for any other failure.
 void check(cusparseStatus_t status, const char* call);
+
+void check(cublasStatus_t status);
 
 Matrix describe(const Csr<double>& a);
 
@@ -47,6 +51,7 @@ std::string version(Get get_property) {
 
 Variants<SpgemmTask> spgemm_variants(const Handle& handle);
 Variants<IncompleteTask> incomplete_variants(const Handle& handle);
+Variants<BatchTask> batch_variants(const BlasHandle& handle, const Clock& clock);
 
 /// cuBLAS on the executor's stream, around a product.
 std::shared_ptr<VectorOps> vector_ops(const Executor& exec, Multiply multiply);

@@ -24,6 +24,7 @@ struct Peer {
   Variants<SolveTask> solve{};
   Variants<GemmTask> gemm{};
   Variants<IncompleteTask> incomplete{};
+  Variants<BatchTask> batch{};
 
   template <class Task>
   Contender<Task> as(const std::string& name, const Variants<Task> Peer::* task) const {

@@ -26,7 +26,7 @@ if(TARGET rowan_bench)
     add_test(NAME bench_plot COMMAND Python3::Interpreter
              "${CMAKE_CURRENT_SOURCE_DIR}/bench_plot.py" $<TARGET_FILE:rowan_bench>)
   endif()
-  foreach(part lu_avx2 product_avx2 product_avx512 solver_avx2)
+  foreach(part batch_avx2 lu_avx2 product_avx2 product_avx512 solver_avx2)
     if(TARGET rowan_bench_eigen_${part} AND CMAKE_NM AND NOT WIN32)
       add_test(NAME bench_isolation_${part}
                COMMAND "${CMAKE_COMMAND}" "-DNM=${CMAKE_NM}" -DPART=${part}

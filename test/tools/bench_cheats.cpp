@@ -2,6 +2,7 @@
 #include <fstream>
 #include <memory>
 
+#include "benchmark/batch.hpp"
 #include "benchmark/commands.hpp"
 #include "benchmark/file_task.hpp"
 #include "benchmark/gemm.hpp"
@@ -151,6 +152,17 @@ TEST(BenchCheats, Solve) {
   for (const char* problem : {"stencil7", "stencil7-nonsymmetric"}) {
     expect_caught<T>(solve_suite, problem, {idle<T>(), doing<T>("one short", one_short)});
   }
+}
+
+TEST(BenchCheats, Batch) {
+  using T = BatchTask;
+  const auto roughly = [](const T& t, int) {
+    fill(0.0, t.x);
+    const auto solver =
+        Bicgstab{{.rtol = 1e-6}}.setup(batch::Csr<double>(t.pattern, t.count, t.values));
+    EXPECT_TRUE(solver.solve({t.count, t.b}, {t.count, t.x}).converged());
+  };
+  expect_caught<T>(batch_suite, "16x16", {idle<T>(), doing<T>("roughly", roughly)});
 }
 
 TEST(BenchCheats, Io) {
