@@ -50,7 +50,7 @@ endforeach()
 
 configure_package_config_file("${CMAKE_CURRENT_LIST_DIR}/RowanConfig.cmake.in"
   "${rowan_generated}/RowanConfig.cmake" INSTALL_DESTINATION "${rowan_package_dir}"
-  NO_SET_AND_CHECK_MACRO NO_CHECK_REQUIRED_COMPONENTS_MACRO)
+  PATH_VARS CMAKE_INSTALL_INCLUDEDIR NO_SET_AND_CHECK_MACRO NO_CHECK_REQUIRED_COMPONENTS_MACRO)
 write_basic_package_version_file("${rowan_generated}/RowanConfigVersion.cmake"
   COMPATIBILITY SameMajorVersion)
 file(GLOB rowan_find_modules "${CMAKE_CURRENT_LIST_DIR}/find/*.cmake")

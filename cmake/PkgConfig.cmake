@@ -55,6 +55,13 @@ function(rowan_write_pkg_config output)
     endforeach()
   endforeach()
 
+  # For a link by the compiler of C or Fortran.
+  foreach(library ${CMAKE_CXX_IMPLICIT_LINK_LIBRARIES})
+    if(library MATCHES "^(stdc\\+\\+|c\\+\\+|m)$")
+      list(APPEND libraries -l${library})
+    endif()
+  endforeach()
+
   # Of a library that is named twice, the last mention counts.
   list(REVERSE libraries)
   list(REMOVE_DUPLICATES libraries)

@@ -1,4 +1,5 @@
-rowan_add_library(rowan SOURCES executors.cpp)
+rowan_add_library(rowan SOURCES c_interface.cpp c_matrix.cpp executors.cpp)
+rowan_optimize_less(rowan 1 "^c_")
 target_link_libraries(rowan PUBLIC rowan::reference)
 foreach(backend omp cuda)
   if(TARGET rowan::${backend})

@@ -11,7 +11,7 @@ from pathlib import Path
 import portability
 import tidy
 
-CXX_SUFFIXES = {".cpp", ".hpp", ".h", ".cu", ".cuh"}
+CXX_SUFFIXES = {".cpp", ".hpp", ".c", ".h", ".cu", ".cuh"}
 
 
 def project_files() -> list[Path]:
@@ -54,7 +54,7 @@ def main() -> int:
     files = project_files()
     # cmake/windows stands in for Microsoft's runtime, and is never compiled by MSVC.
     sources = [f for f in files if f.suffix in CXX_SUFFIXES and f.parts[0] != "cmake"]
-    python = [f for f in files if f.suffix == ".py"]
+    python = [f for f in files if f.suffix in (".py", ".pyi")]
     shell = [Path("dev"), Path(".ci/run"), *(f for f in files if f.suffix == ".sh")]
     checks: dict[str, Callable[[], bool | None]] = {
         "clang-format": lambda: tool("clang-format-19 --dry-run --Werror", sources),

@@ -15,7 +15,7 @@ struct Ledger {
   Size allocations = 0;
   /// The allocation with this number, from 0, fails.
   Size failing = -1;
-  std::map<const void*, std::size_t> live;
+  std::map<const void*, std::size_t> live{};
 };
 
 inline Allocator plain_allocator() {

@@ -77,5 +77,22 @@ def assert_solves(program: Path, *executors: str) -> None:
     assert run(program, cwd=program.parent) == " ".join(["solved", "with", *executors])
 
 
+def copy_checkout(folder: Path) -> None:
+    """What a clone would hold if the working tree were committed."""
+    for name in run("git", "ls-files", "-co", "--exclude-standard", cwd=ROOT).split():
+        if (ROOT / name).is_file():
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copy2(ROOT / name, folder / name)
+
+
+def commit_checkout(folder: Path) -> str:
+    """Makes a repository of the working tree, and gives its URL."""
+    copy_checkout(folder)
+    run("git", "init", "--initial-branch=main", cwd=folder)
+    run("git", "add", ".", cwd=folder)
+    run("git", "-c", "user.name=test", "-c", "user.email=", "commit", "-m", "Test", cwd=folder)
+    return folder.as_uri()
+
+
 def code_blocks(page: Path, language: str) -> list[str]:
     return re.findall(rf"^```{language}\n(.*?)^```", page.read_text(), re.MULTILINE | re.DOTALL)

@@ -65,6 +65,7 @@ def build_example(name: str, prefix: Path, folder: Path) -> Path:
     [
         "custom-executor",
         "mixed-spmv",
+        pytest.param("batched-solver", marks=pytest.mark.full),
         pytest.param("custom-preconditioner", marks=pytest.mark.full),
         pytest.param("heat-equation", marks=pytest.mark.full),
         pytest.param("matrix-free", marks=pytest.mark.full),

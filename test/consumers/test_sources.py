@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import pytest
-from harness import ROOT, assert_solves, backends, build_project, needs_cuda, run
+from harness import assert_solves, backends, build_project, commit_checkout, copy_checkout, needs_cuda, run
 
 REFERENCE_ONLY = "-DROWAN_OPTIONAL=OFF"
 
@@ -16,14 +16,6 @@ def source(tmp_path_factory: pytest.TempPathFactory) -> Iterator[Path]:
     folder = tmp_path_factory.getbasetemp() / "rowan"
     yield folder
     shutil.rmtree(folder, ignore_errors=True)
-
-
-def copy_checkout(folder: Path) -> None:
-    """What a clone would hold if the working tree were committed."""
-    for name in run("git", "ls-files", "-co", "--exclude-standard", cwd=ROOT).split():
-        if (ROOT / name).is_file():
-            (folder / name).parent.mkdir(parents=True, exist_ok=True)
-            shutil.copy2(ROOT / name, folder / name)
 
 
 def test_add_subdirectory(source: Path, tmp_path: Path) -> None:
@@ -40,12 +32,8 @@ def test_add_subdirectory(source: Path, tmp_path: Path) -> None:
 
 
 def test_fetch_content_from_a_git_url(source: Path, tmp_path: Path) -> None:
-    origin = tmp_path / "origin"
-    copy_checkout(origin)
-    run("git", "init", "--initial-branch=main", cwd=origin)
-    run("git", "add", ".", cwd=origin)
-    run("git", "-c", "user.name=test", "-c", "user.email=", "commit", "-m", "Test", cwd=origin)
-    options = ["-DWAY=FetchContent", f"-DROWAN_URL={origin.as_uri()}", f"-DROWAN_SOURCE={source}"]
+    url = commit_checkout(tmp_path / "origin")
+    options = ["-DWAY=FetchContent", f"-DROWAN_URL={url}", f"-DROWAN_SOURCE={source}"]
     assert_solves(build_project(tmp_path, *options, REFERENCE_ONLY) / "consumer", "reference")
 
 

@@ -13,6 +13,8 @@ endif()
 
 file(GLOB_RECURSE headers CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}/include"
      "${PROJECT_SOURCE_DIR}/include/rowan/*.hpp")
+list(REMOVE_ITEM headers rowan/eigen.hpp)  # it needs Eigen
+list(APPEND headers rowan/rowan.h)
 set(sources "")
 set(standard "")
 set(everything "")

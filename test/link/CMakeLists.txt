@@ -83,6 +83,7 @@ foreach(backend omp cuda)
 endforeach()
 
 file(GLOB_RECURSE headers CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/include/rowan/*.hpp")
+list(FILTER headers EXCLUDE REGEX "/eigen\\.hpp$")  # it defines all that it declares
 rowan_add_references(link_references --absent ${absent} HEADERS ${headers})
 rowan_add_objects(link_main main.cpp)
 set(references $<TARGET_OBJECTS:link_references>)

@@ -1,0 +1,79 @@
+// rowan._core, which python/rowan/_core.pyi describes.
+#include <nanobind/stl/optional.h>
+#include <nanobind/stl/string.h>
+#include <nanobind/stl/vector.h>
+
+#include "python/solver.hpp"
+#include "rowan/config.hpp"
+#include "rowan/error.hpp"
+
+namespace rowan::python {
+namespace {
+
+namespace nb = nanobind;
+
+/// Each is also the built-in exception that a Python program would expect.
+void add_errors(nb::module_& m) {
+  const nb::exception<Error> base(m, "Error");
+  const auto and_also = [&](PyObject* built_in) {
+    return nb::make_tuple(base, nb::handle(built_in));
+  };
+  nb::exception<ArgumentError>(m, "ArgumentError", and_also(PyExc_ValueError));
+  nb::exception<DimensionError>(m, "DimensionError", and_also(PyExc_ValueError));
+  nb::exception<MemorySpaceError>(m, "MemorySpaceError", and_also(PyExc_ValueError));
+  nb::exception<OverflowError>(m, "OverflowError", and_also(PyExc_OverflowError));
+  nb::exception<AllocationError>(m, "AllocationError", and_also(PyExc_MemoryError));
+  nb::exception<UnsupportedError>(m, "UnsupportedError", and_also(PyExc_NotImplementedError));
+  nb::exception<DeviceError>(m, "DeviceError", and_also(PyExc_RuntimeError));
+  nb::exception<NumericalError>(m, "NumericalError", and_also(PyExc_ArithmeticError));
+}
+
+std::string represent(const ColumnResult& r) {
+  return nb::str("<{} after {} iterations, relative residual {:.1e}>")
+      .format(to_string(r.status()), r.iterations(), r.relative_residual())
+      .c_str();
+}
+
+void add_results(nb::module_& m) {
+  nb::class_<ColumnResult>(m, "ColumnResult", "The outcome for one right-hand side.")
+      .def_prop_ro("converged", &ColumnResult::converged)
+      .def_prop_ro("status", [](const ColumnResult& r) { return to_string(r.status()); })
+      .def_prop_ro("iterations", &ColumnResult::iterations)
+      .def_prop_ro("residual", &ColumnResult::residual)
+      .def_prop_ro("relative_residual", &ColumnResult::relative_residual)
+      .def("__bool__", &ColumnResult::converged)
+      .def("__repr__", &represent);
+  nb::class_<SolveResult, ColumnResult>(m, "SolveResult",
+                                        "The outcome of a solve: its worst column's.")
+      .def("column", &SolveResult::column);
+}
+
+void add_solver(nb::module_& m) {
+  // A conversion would copy, and the copy of an output would be lost.
+  const auto array = [](const char* name) { return nb::arg(name).noconvert(); };
+  nb::class_<CsrArrays>(m, "CsrArrays")
+      .def(
+          "__init__",
+          [](CsrArrays* self, Size rows, Size cols, const Input& offsets, const Input& indices,
+             const Input& values) { new (self) CsrArrays{rows, cols, offsets, indices, values}; },
+          nb::arg("rows"), nb::arg("cols"), array("offsets"), array("indices"), array("values"));
+  nb::class_<AnySolver>(m, "Solver")
+      .def(nb::init<const CsrArrays&, const std::string&, const std::optional<std::string>&>(),
+           nb::arg("a"), nb::arg("configuration"), nb::arg("executor").none())
+      .def("update", &AnySolver::update)
+      .def("solve", &AnySolver::solve, array("b"), array("x"))
+      .def("apply", &AnySolver::apply, array("b"), array("x"), nb::arg("adjoint"))
+      .def("executor", &AnySolver::executor)
+      .def("description", &AnySolver::description)
+      .def("configuration", &AnySolver::configuration);
+}
+
+}  // namespace
+}  // namespace rowan::python
+
+NB_MODULE(_core, m) {
+  rowan::python::add_errors(m);
+  rowan::python::add_results(m);
+  rowan::python::add_solver(m);
+  m.def("method_names", &rowan::method_names, "Every name that a method's type can be.");
+}

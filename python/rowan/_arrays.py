@@ -1,0 +1,96 @@
+"""What differs between NumPy and SciPy, CuPy and PyTorch. The last two are never imported."""
+
+import sys
+from typing import Any
+
+import numpy as np
+import scipy.sparse
+
+from rowan._core import ArgumentError, CsrArrays, DimensionError
+
+VALUE_TYPES = ("float32", "float64", "complex64", "complex128")
+DLPACK_CUDA = 2
+LEGACY_DEFAULT_STREAM = 1
+
+
+def comes_from(library: str, array: Any) -> bool:
+    return any(kind.__module__.startswith(library) for kind in type(array).__mro__)
+
+
+def as_array(array: Any) -> Any:
+    if comes_from("torch", array):
+        return array.detach()
+    if scipy.sparse.issparse(array):
+        raise ArgumentError("a right-hand side or a start must be dense")
+    return array if comes_from("cupy", array) else np.asarray(array)
+
+
+def value_type(*arrays: Any) -> str:
+    """The narrowest of Rowan's types that holds them all. Integers count as float64."""
+    names = [str(array.dtype).removeprefix("torch.") for array in arrays]
+    names = ["float32" if name in ("float16", "bfloat16") else name for name in names]
+    names = ["float64" if name.startswith(("int", "uint", "bool")) else name for name in names]
+    for name in names:
+        if name not in VALUE_TYPES:
+            raise ArgumentError(f"the values are {name}; Rowan takes {', '.join(VALUE_TYPES)}")
+    return str(np.result_type(*names))
+
+
+def contiguous(array: Any, dtype: str) -> Any:
+    """The array itself, if it has that type and lies row by row."""
+    if comes_from("torch", array):
+        return array.to(getattr(sys.modules["torch"], dtype)).resolve_conj().resolve_neg().contiguous()
+    return array.astype(dtype, order="C", copy=False)
+
+
+def zeros_beside(array: Any, rows: int) -> Any:
+    """Of the same kind, type, device and columns."""
+    shape = (rows, *array.shape[1:])
+    if comes_from("torch", array):
+        return array.new_zeros(shape)
+    if comes_from("cupy", array):
+        with array.device:
+            return sys.modules["cupy"].zeros(shape, array.dtype)
+    return np.zeros(shape, array.dtype)
+
+
+def exported(array: Any) -> object:
+    """A device's array comes with the promise that Rowan's stream follows its producer's."""
+    if array.__dlpack_device__()[0] == DLPACK_CUDA:
+        return array.__dlpack__(stream=LEGACY_DEFAULT_STREAM)
+    return array
+
+
+def as_csr(a: Any) -> Any:
+    """The matrix itself, if it is in CSR form with sorted rows and no duplicates."""
+    if not hasattr(a, "ndim"):
+        a = np.asarray(a)
+    if a.ndim != 2:
+        raise DimensionError(f"the matrix has {a.ndim} dimensions, not 2")
+    if comes_from("torch", a):
+        return a.detach().to_sparse_csr()
+    if not hasattr(a, "tocsr"):
+        if not isinstance(a, np.ndarray):
+            raise ArgumentError(f"the matrix is a {type(a).__name__}; give one with its entries")
+        return scipy.sparse.csr_array(contiguous(np.asarray(a), value_type(a)))
+    csr = a.tocsr()
+    if not csr.has_canonical_format:
+        csr = csr.copy()
+        csr.sum_duplicates()
+    return csr
+
+
+def csr_arrays(csr: Any, dtype: str) -> CsrArrays:
+    if comes_from("torch", csr):
+        offsets, indices, values = csr.crow_indices(), csr.col_indices(), csr.values()
+    else:
+        offsets, indices, values = csr.indptr, csr.indices[: csr.nnz], csr.data[: csr.nnz]
+    wide = any(str(array.dtype).endswith("64") for array in (offsets, indices))
+    index_type = "int64" if wide else "int32"
+    return CsrArrays(
+        csr.shape[0],
+        csr.shape[1],
+        exported(contiguous(offsets, index_type)),
+        exported(contiguous(indices, index_type)),
+        exported(contiguous(values, dtype)),
+    )

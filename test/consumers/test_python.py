@@ -1,0 +1,42 @@
+"""The Python package, installed in a new environment outside the checkout."""
+
+import shutil
+import sys
+from pathlib import Path
+
+import pytest
+from harness import ROOT, cached, code_blocks, commit_checkout, run
+
+
+@pytest.fixture(scope="module")
+def python(tmp_path_factory: pytest.TempPathFactory) -> Path:
+    folder = tmp_path_factory.mktemp("venv")
+    run(sys.executable, "-m", "venv", folder)
+    run(folder / "bin/pip", "install", "-q", "pytest", "numpy", "scipy")
+    return folder / "bin/python"
+
+
+def test_from_a_wheel(python: Path, tmp_path: Path) -> None:
+    # With the flags of the release build, so that ccache serves the libraries.
+    werror = f"-Ccmake.define.ROWAN_WERROR={cached('ROWAN_WERROR')}"
+    run(python, "-m", "pip", "wheel", "--no-deps", "--wheel-dir", tmp_path, werror, ROOT)
+    [wheel] = tmp_path.glob("rowan-*.whl")
+    run(python, "-m", "pip", "install", "--force-reinstall", "--no-deps", wheel)
+
+    shutil.copy(ROOT / "test/python/test_rowan.py", tmp_path)
+    assert " passed" in run(python, "-m", "pytest", "-q", "test_rowan.py", cwd=tmp_path)
+    (tmp_path / "manual.py").write_text("".join(code_blocks(ROOT / "docs/python.md", "python")))
+    run(python, "-W", "error", "manual.py", cwd=tmp_path)
+
+    # The installed stubs catch a mistake.
+    (tmp_path / "typed.py").write_text("import rowan\nrowan.solve([[1]], [1])[1].iterations + ''\n")
+    check = [sys.executable, "-m", "mypy", "--python-executable", str(python), "typed.py"]
+    assert 'Unsupported operand types for + ("int" and "str")' in run(*check, cwd=tmp_path, fails=True)
+
+
+def test_from_a_git_url(python: Path, tmp_path: Path) -> None:
+    url = commit_checkout(tmp_path / "origin")
+    quickly = ["-Ccmake.define.ROWAN_OPTIONAL=OFF", "-Ccmake.build-type=None"]
+    run(python, "-m", "pip", "install", "--force-reinstall", "--no-deps", *quickly, f"git+{url}")
+    program = "import rowan; s = rowan.Solver([[2, 0], [1, 1]]); print(s.executor, s.solve([2, 3])[0])"
+    assert run(python, "-c", program, cwd=tmp_path) == "reference [1. 2.]"
