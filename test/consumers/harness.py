@@ -17,6 +17,9 @@ NO_VARIABLES: Mapping[str, str] = {}
 needs_cuda = pytest.mark.skipif(
     not (BUILD / "lib/librowan_cuda.a").exists(), reason="the build has no CUDA backend"
 )
+needs_mpi = pytest.mark.skipif(
+    not (BUILD / "lib/librowan_mpi.a").exists(), reason="the build has no MPI"
+)
 
 
 def run(

@@ -5,11 +5,7 @@ import shutil
 from pathlib import Path
 
 import pytest
-from harness import BUILD, PROJECT, ROOT, build_project, configure, run
-
-needs_mpi = pytest.mark.skipif(
-    not (BUILD / "lib/librowan_mpi.a").exists(), reason="the build has no MPI"
-)
+from harness import PROJECT, ROOT, build_project, configure, needs_mpi, run
 
 
 def assert_both_solved(output: str) -> None:
