@@ -58,9 +58,9 @@ Trial rowan_batch(const BatchTask& task) {
   Trial trial = task.trial([&task, iterations] {
     const Bicgstab method{.stop = {.rtol = solution_tolerance}, .preconditioner = Jacobi{}};
     fill(0.0, task.x);
-    const batch::Result result =
+    const batch::SolveResult result =
         method.setup(batch::Csr<double>(task.pattern, task.count, task.values))
-            .solve(batch::MultiVector<double>(task.count, task.b), {task.count, task.x});
+            .solve(batch::Vector<double>(task.count, task.b), {task.count, task.x});
     if (*iterations > 0) return;
     for (Size k = 0; k < task.count; ++k) *iterations += result.item(k).iterations();
   });

@@ -25,7 +25,7 @@ rowan_add_library(core SOURCES
   base/operands.cpp
   base/primitives.cpp
   batch/matrix.cpp
-  batch/multivector.cpp
+  batch/vector.cpp
   batch/solver.cpp
   cholesky/analysis.cpp
   cholesky/cholesky.cpp

@@ -124,6 +124,15 @@ std::shared_ptr<void> Context::allocate_staging(std::size_t bytes) {
   return {data, [](void* done) { static_cast<void>(cudaFreeHost(done)); }};
 }
 
+// MPI shares a buffer through cudaIpcGetMemHandle, which refuses a pool's memory.
+std::shared_ptr<void> Context::allocate_exportable(std::size_t bytes) {
+  if (bytes == 0) return nullptr;
+  const DeviceGuard guard(device());
+  void* data = nullptr;
+  check(cudaMalloc(&data, bytes), message("the cuda executor cannot allocate ", bytes, " bytes"));
+  return {data, [](void* done) { static_cast<void>(cudaFree(done)); }};
+}
+
 Size Context::capacity() const {
   const DeviceGuard guard(device());
   std::size_t free = 0;

@@ -17,6 +17,7 @@ class Context final : public detail::Context {
   std::string name() const override { return "cuda"; }
   std::string description() const override;
   std::shared_ptr<void> allocate_staging(std::size_t bytes) override;
+  std::shared_ptr<void> allocate_exportable(std::size_t bytes) override;
   Size capacity() const override;
   void synchronize() override;
   void wait_for(detail::Context& other) override;

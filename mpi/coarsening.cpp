@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "core/base/instantiate.hpp"
+#include "core/base/message.hpp"
 #include "core/multigrid/aggregates.hpp"
 #include "core/multigrid/amg_tuning.hpp"
 #include "mpi/tuning.hpp"
@@ -91,6 +92,13 @@ std::optional<Coarsened<V>> coarsen(const Product<V>& a) {
   const IndexRange own = fine->own();
   const Entries<V> entries = a.entries();
   const std::vector<RowFacts<V>> facts = facts_of(own, entries);
+  for (Size row = 0; row < own.count; ++row) {
+    if (facts.data()[row].diagonal != V{}) continue;
+    throw NumericalError(
+        message("schwarz: the diagonal entry of row ", row,
+                " (counted from 0) is zero or missing; set coarse_correction = false"),
+        row);
+  }
 
   const amg::Aggregates found = amg::aggregate_rows(a.block(), "schwarz");
   std::vector<amg::Int> aggregates = found.of_node.to_vector();

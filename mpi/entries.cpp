@@ -14,7 +14,7 @@ template <class V>
 void check_entries(std::span<const Triplet<V>> entries, Size rows, Size cols) {
   for (const Triplet<V>& entry : entries) {
     if (holds({0, rows}, entry.row) && holds({0, cols}, entry.col)) continue;
-    throw ArgumentError(message("assemble: entry ", &entry - entries.data(), " lies at (",
+    throw ArgumentError(message("from_triplets: entry ", &entry - entries.data(), " lies at (",
                                 entry.row, ", ", entry.col, "), outside the ", Shape{rows, cols},
                                 " matrix"));
   }

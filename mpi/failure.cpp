@@ -29,9 +29,13 @@ struct Kinds {
   static void raise_if(bool matches, const Failure& failure, const std::string& origin) {
     if (!matches) return;
     if constexpr (std::is_same_v<Thrown, FileError>) {
-      throw FileError(origin, 0, failure.text.data());
+      const std::string text = failure.text.data(), line = message(":", failure.place, ": ");
+      const std::size_t at = failure.place > 0 ? text.find(line) : text.npos;
+      if (at == text.npos) throw FileError(origin, 0, text);
+      throw FileError(message(origin, ": ", text.substr(0, at)), failure.place,
+                      text.substr(at + line.size()));
     } else if constexpr (std::is_same_v<Thrown, NumericalError>) {
-      throw NumericalError(message(origin, ": ", failure.text.data()), failure.row);
+      throw NumericalError(message(origin, ": ", failure.text.data()), failure.place);
     } else {
       throw Thrown(message(origin, ": ", failure.text.data()));
     }
@@ -58,8 +62,9 @@ Failure Failure::of(const std::exception_ptr& exception) noexcept {
   } catch (const std::exception& error) {
     failure.kind = Errors::of(error);
     if (const auto* numerical = dynamic_cast<const NumericalError*>(&error)) {
-      failure.row = numerical->row();
+      failure.place = numerical->row();
     }
+    if (const auto* file = dynamic_cast<const FileError*>(&error)) failure.place = file->line();
     say(error.what());
   } catch (...) {
     say("an exception of an unknown type");

@@ -17,7 +17,8 @@ struct Failure {
   [[noreturn]] void raise(int origin) const;
 
   int kind = foreign;
-  Size row = 0;
+  /// A NumericalError's row, or a FileError's line.
+  Size place = 0;
   std::array<char, 1024> text{};
 };
 

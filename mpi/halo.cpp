@@ -29,7 +29,7 @@ bool is_staged(mpi::Transport transport, const Executor& exec) {
     case mpi::Transport::staged:
       return true;
   }
-  throw ArgumentError("assemble: transport holds no valid enumerator");
+  throw ArgumentError("from_triplets: transport holds no valid enumerator");
 }
 
 }  // namespace
@@ -70,7 +70,7 @@ void Halo::reserve(Size row_bytes) {
   for (Side* side : {&outgoing_, &incoming_}) {
     for (const Message& message : side->messages) as_count(message.rows * row_bytes);
     const auto bytes = static_cast<std::size_t>(checked_product("apply", side->rows, row_bytes));
-    side->memory = context.allocate(bytes);
+    side->memory = staged_ ? context.allocate(bytes) : context.allocate_exportable(bytes);
     if (staged_) side->staging = context.allocate_staging(bytes);
   }
   reserved_ = row_bytes;

@@ -13,8 +13,9 @@ using namespace detail;
 using namespace detail::distributed;
 
 template <class V>
-Matrix<V> Matrix<V>::assemble(const Executor& exec, const Partition& partition,
-                              std::span<const Triplet<V>> entries, const MatrixOptions& options) {
+Matrix<V> Matrix<V>::from_triplets(const Executor& exec, const Partition& partition,
+                                   std::span<const Triplet<V>> entries,
+                                   const MatrixOptions& options) {
   const std::shared_ptr<const Shares>& rows = Access::impl(partition);
   return rows->ranks().together([&] {
     check_entries(entries, rows->rows(), rows->rows());

@@ -30,6 +30,7 @@ class Product final : public Operator<V> {
 
   Ranks* ranks() const override { return &rows_->ranks(); }
   Size all_rows() const override { return rows_->rows(); }
+  Size first_row() const override { return rows_->own().first; }
   Size all_nonzeros() const { return all_nonzeros_; }
 
   const std::shared_ptr<const Shares>& shares() const { return rows_; }

@@ -46,14 +46,16 @@ Slots slots_in(MethodNode::Options& options) {
 }
 
 /// All that decides which messages a rank sends. `outer` has no preconditioner.
-void check_same_everywhere(Communicator& ranks, const Method& outer, const Schwarz* schwarz,
+void check_same_everywhere(Communicator& ranks, const Method& outer, const Method& inner,
                            const Executor& exec) {
-  std::string text = message(to_json(outer), exec.is_host() ? " host" : " device");
-  if (schwarz != nullptr) text += message(schwarz->overlap, schwarz->coarse_correction ? "+" : "");
+  std::string text = message(to_json(outer), exec.is_host() ? " host" : " device",
+                             Access::impl(inner) != nullptr ? " preconditioned" : "");
+  if (const auto* schwarz = options_of<Schwarz>(inner))
+    text += message(schwarz->overlap, schwarz->coarse_correction ? "+" : "");
   if (!ranks.all_have(static_cast<Size>(std::hash<std::string>{}(text)))) {
     throw ArgumentError(
         "setup: the ranks differ in the method, in its options or those of Schwarz, or in whether "
-        "they run on a device");
+        "they have a preconditioner or run on a device");
   }
 }
 
@@ -70,7 +72,7 @@ SolverData<V> set_up(const Method& method, const std::shared_ptr<Product<V>>& a)
   Communicator& ranks = a->shares()->ranks();
   const Method inner = std::exchange(*slots.preconditioner, {});
   const Schwarz* schwarz_options = options_of<Schwarz>(inner);
-  check_same_everywhere(ranks, method_of(options), schwarz_options, a->executor());
+  check_same_everywhere(ranks, method_of(options), inner, a->executor());
   // A callback changes when a solver looks at its state.
   if (ranks.total(*slots.callback ? 1 : 0) > 0 && !*slots.callback) {
     *slots.callback = [](const Progress& /*progress*/) { return true; };

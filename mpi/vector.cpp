@@ -19,8 +19,9 @@ namespace {
 
 template <class V>
 Dense<V> summed(const Executor& exec, IndexRange rows, Size cols, const Entries<V>& own) {
-  if (cols < 0) throw ArgumentError(message("assemble: ", cols, " columns are negative"));
-  std::vector<V> values(static_cast<std::size_t>(checked_product("assemble", rows.count, cols)));
+  if (cols < 0) throw ArgumentError(message("from_triplets: ", cols, " columns are negative"));
+  std::vector<V> values(
+      static_cast<std::size_t>(checked_product("from_triplets", rows.count, cols)));
   for (const Triplet<V>& entry : own) {
     values.data()[(entry.row - rows.first) * cols + entry.col] += entry.value;
   }
@@ -50,12 +51,12 @@ Vector<V> Vector<V>::filled(const Executor& exec, const Partition& partition, Si
 }
 
 template <class V>
-Vector<V> Vector<V>::assemble(const Executor& exec, const Partition& partition, Size cols,
-                              std::span<const Triplet<V>> entries) {
+Vector<V> Vector<V>::from_triplets(const Executor& exec, const Partition& partition, Size cols,
+                                   std::span<const Triplet<V>> entries) {
   const Shares& shares = shares_of(partition);
   return shares.ranks().together([&] {
     check_entries(entries, shares.rows(), cols);
-    shares.check_columns("assemble", cols);
+    shares.check_columns("from_triplets", cols);
     return Vector(partition, summed(exec, shares.own(), cols, to_owners(shares, entries)));
   });
 }

@@ -41,7 +41,11 @@ void add_results(nb::module_& m) {
       .def_prop_ro("iterations", &ColumnResult::iterations)
       .def_prop_ro("residual", &ColumnResult::residual)
       .def_prop_ro("relative_residual", &ColumnResult::relative_residual)
-      .def("__bool__", &ColumnResult::converged)
+      // SciPy's solvers return a number in this place, which is true for a failure.
+      .def("__bool__",
+           [](const ColumnResult& /*r*/) -> bool {
+             throw nb::type_error("a result is neither true nor false; ask for its .converged");
+           })
       .def("__repr__", &represent);
   nb::class_<SolveResult, ColumnResult>(m, "SolveResult",
                                         "The outcome of a solve: its worst column's.")
@@ -75,5 +79,6 @@ NB_MODULE(_core, m) {
   rowan::python::add_errors(m);
   rowan::python::add_results(m);
   rowan::python::add_solver(m);
+  m.def("defaults", [](const std::string& name) { return rowan::to_json(rowan::from_json(name)); });
   m.def("method_names", &rowan::method_names, "Every name that a method's type can be.");
 }

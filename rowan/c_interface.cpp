@@ -24,8 +24,16 @@ struct rowan_solver {
 namespace rowan::detail::c {
 namespace {
 
-static_assert(ROWAN_STATUS_STAGNATED == static_cast<int>(Status::stagnated) &&
-              ROWAN_STATUS_LEAST_SQUARES == static_cast<int>(Status::least_squares));
+static_assert(Status{ROWAN_STATUS_CONVERGED} == Status::converged);
+static_assert(Status{ROWAN_STATUS_MAX_ITERATIONS} == Status::max_iterations);
+static_assert(Status{ROWAN_STATUS_TIME_LIMIT} == Status::time_limit);
+static_assert(Status{ROWAN_STATUS_STAGNATED} == Status::stagnated);
+static_assert(Status{ROWAN_STATUS_DIVERGED} == Status::diverged);
+static_assert(Status{ROWAN_STATUS_INDEFINITE} == Status::indefinite);
+static_assert(Status{ROWAN_STATUS_BREAKDOWN} == Status::breakdown);
+static_assert(Status{ROWAN_STATUS_NOT_FINITE} == Status::not_finite);
+static_assert(Status{ROWAN_STATUS_CANCELLED} == Status::cancelled);
+static_assert(Status{ROWAN_STATUS_LEAST_SQUARES} == Status::least_squares);
 
 /// Of a fixed size, so that running out of memory can be reported.
 thread_local std::array<char, 2048> last_message{};
@@ -74,6 +82,12 @@ int create(const char* function, Handle** handle, const Make& make) noexcept {
 }
 
 bool is_empty(const char* text) { return text == nullptr || *text == 0; }
+
+Method method_in(const char* configuration) {
+  if (is_empty(configuration)) return Auto{};
+  const bool is_a_name = *configuration >= 'a' && *configuration <= 'z';
+  return from_json(is_a_name ? '"' + std::string(configuration) + '"' : configuration);
+}
 
 /// Runs `body(input, output)` on the executor's copies of two arrays, and then writes the output.
 /// The input may be the output.
@@ -149,8 +163,7 @@ int rowan_matrix_apply(const rowan_matrix* matrix, const void* x, void* y) {
 int rowan_solver_create(const rowan_matrix* matrix, const char* configuration,
                         rowan_solver** solver) {
   return create(__func__, solver, [&] {
-    const rowan::Method method =
-        is_empty(configuration) ? rowan::Auto{} : rowan::from_json(configuration);
+    const rowan::Method method = method_in(configuration);
     const auto set_up = [&](const auto& a) -> OfAnyValue<rowan::Solver> {
       return method.setup(a.csr);
     };
@@ -171,7 +184,9 @@ int rowan_solver_update(rowan_solver* solver, const rowan_matrix* matrix) {
 int rowan_solver_solve(rowan_solver* solver, const void* b, void* x, rowan_result* result) {
   rowan::ColumnResult outcome;
   std::string status;
+  bool is_square = true;
   const auto solve = [&]<class V>(const rowan::Solver<V>& typed) {
+    is_square = typed.rows() == typed.cols();
     on_host_arrays<V>(typed, static_cast<const V*>(b), static_cast<V*>(x), true,
                       [&](const Dense<const V>& in, const Dense<V>& out) {
                         outcome = typed.solve(in, out).column(0);
@@ -184,7 +199,9 @@ int rowan_solver_solve(rowan_solver* solver, const void* b, void* x, rowan_resul
     *result = {static_cast<int>(outcome.status()), outcome.iterations(), outcome.residual(),
                outcome.relative_residual()};
   }
-  if (outcome.converged()) return ROWAN_SUCCESS;
+  if (outcome.converged() || (!is_square && outcome.status() == rowan::Status::least_squares)) {
+    return ROWAN_SUCCESS;
+  }
   std::snprintf(last_message.data(), last_message.size(),
                 "%s: it ended as %s, with a relative residual of %.1e", __func__, status.c_str(),
                 outcome.relative_residual());

@@ -85,16 +85,16 @@ Matrix<V> make_matrix(const Executor& exec, const CsrArrays& a, const Pattern& p
 template <class Make>
 AnyMatrix with_value_type(int type, const Make& make) {
   switch (type) {
-    case ROWAN_FLOAT:
+    case ROWAN_FLOAT32:
       return make(float{});
-    case ROWAN_DOUBLE:
+    case ROWAN_FLOAT64:
       return make(double{});
-    case ROWAN_COMPLEX_FLOAT:
+    case ROWAN_COMPLEX64:
       return make(std::complex<float>{});
-    case ROWAN_COMPLEX_DOUBLE:
+    case ROWAN_COMPLEX128:
       return make(std::complex<double>{});
     default:
-      throw ArgumentError(message("value_type is ", type, ", not one such as ROWAN_DOUBLE"));
+      throw ArgumentError(message("value_type is ", type, ", not one such as ROWAN_FLOAT64"));
   }
 }
 

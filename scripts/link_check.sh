@@ -6,6 +6,7 @@ link_check_preset() {
   say "link check: $preset"
   case $preset in
     gcc | clang) options=(-DROWAN_TOOLS=OFF -DROWAN_EXAMPLES=OFF -DROWAN_TESTS=OFF) ;;&
+    gcc*) options+=(-DROWAN_MPI=AUTO) ;;
     clang)
       find_omp_for_clang
       options+=(-DROWAN_OMP=ON -DOpenMP_CXX_FLAGS=-fopenmp -DOpenMP_CXX_LIB_NAMES=omp

@@ -51,7 +51,7 @@ Trial rowan_trial(const RanksTask& task) {
       entries.push_back({row, whole.cols[k], whole.values[k]});
     }
   }
-  const auto a = mpi::Matrix<double>::assemble(task.exec, task.partition, entries);
+  const auto a = mpi::Matrix<double>::from_triplets(task.exec, task.partition, entries);
   const mpi::Vector<double> in(task.partition, task.in), out(task.partition, task.out);
   if (task.iterations == 0) return task.trial([=] { a.apply(in, out); });
   const auto solver = Cg{{.rtol = 0, .max_iterations = task.iterations}, Jacobi{}}.setup(a);

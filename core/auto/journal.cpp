@@ -134,18 +134,15 @@ SolveResult Journal::result() const {
     Access::set_figures(column, status, iterations, column.residual(), column.relative_residual());
   };
   std::vector<ColumnResult> columns;
-  Size of_worst = spent();
   for (Size j = 0; total.cols() > 1 && j < total.cols(); ++j) {
     columns.push_back(reviewed(total.column(j), j));
-    if (columns.back().residual() == total.residual()) of_worst = iterations_[j];
     amend(columns.back(), iterations_[j]);
   }
   for (Size j = 0; j < std::ssize(columns) && is_settled(total); ++j) {
     if (is_settled(columns[j])) continue;
     static_cast<ColumnResult&>(total) = columns[j];
-    of_worst = iterations_[j];
   }
-  amend(total, of_worst);
+  amend(total, spent());
   Access::set_columns(total, total.cols(), std::move(columns));
   return total;
 }

@@ -40,6 +40,9 @@ struct Access {
   template <class Result, class Columns>
   static void set_columns(Result& result, Size cols, Columns columns) {
     result.cols_ = cols;
+    for (const auto& column : columns) {
+      if (column.iterations_ > result.iterations_) result.iterations_ = column.iterations_;
+    }
     result.columns_ = std::move(columns);
   }
 };

@@ -131,6 +131,9 @@ class ROWAN_VISIBLE Context : public std::enable_shared_from_this<Context> {
   /// Host memory that copies to and from the space are fastest with. Throws AllocationError.
   ROWAN_API virtual std::shared_ptr<void> allocate_staging(std::size_t bytes);
 
+  /// Memory of the space that another process can be given access to. Throws AllocationError.
+  virtual std::shared_ptr<void> allocate_exportable(std::size_t bytes) { return allocate(bytes); }
+
   /// The bytes that the memory space has in all, used or not.
   ROWAN_API virtual Size capacity() const;
 

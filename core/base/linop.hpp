@@ -35,6 +35,9 @@ class Operator {
   /// The rows of all ranks.
   virtual Size all_rows() const { return rows_; }
 
+  /// The place of its first row among those.
+  virtual Size first_row() const { return 0; }
+
   /// y = A x.
   virtual void apply(const Dense<const V>& x, const Dense<V>& y) = 0;
 

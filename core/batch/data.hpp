@@ -31,8 +31,8 @@ template <class V>
 class BatchOperands {
  public:
   BatchOperands(std::string_view operation, const batch::Matrix<V>& a, std::string_view in_name,
-                const batch::MultiVector<const V>& in, std::string_view out_name,
-                const batch::MultiVector<V>& out)
+                const batch::Vector<const V>& in, std::string_view out_name,
+                const batch::Vector<V>& out)
       : in_(operation, a.executor(), in_name, in.executor()),
         out_(operation, a.executor(), out_name, out.executor()) {
     if (in.count() != a.count() || out.count() != a.count() || in.rows() != a.cols() ||

@@ -111,8 +111,7 @@ Size Matrix<V>::cols() const {
 }
 
 template <class V>
-void Matrix<V>::apply(V alpha, const MultiVector<const V>& x, V beta,
-                      const MultiVector<V>& y) const {
+void Matrix<V>::apply(V alpha, const Vector<const V>& x, V beta, const Vector<V>& y) const {
   using namespace detail;
   const BatchOperands<V> operands("apply", *this, "x", x, "y", y);
   map(executor(), y.stacked().rows(), y.cols(),

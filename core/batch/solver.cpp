@@ -87,7 +87,7 @@ void solve_batch(const BatchData<V>& a, const BatchOptions& options, Iteration i
 
 namespace batch {
 
-ColumnResult Result::item(Size k, Size col) const {
+ColumnResult SolveResult::item(Size k, Size col) const {
   const Size cols = all_.cols() / count_;
   if (k < 0 || k >= count_ || col < 0 || col >= cols) {
     throw ArgumentError(detail::message("item: there is no column ", col, " of item ", k, " among ",
@@ -107,7 +107,7 @@ Solver<V>::Solver(const Method& method, const Matrix<V>& a) : a_(a) {
 }
 
 template <class V>
-Result Solver<V>::solve(const MultiVector<const V>& b, const MultiVector<V>& x) const {
+SolveResult Solver<V>::solve(const Vector<const V>& b, const Vector<V>& x) const {
   using namespace detail;
   using N = Plain<V>;
   const BatchOperands<V> operands("solve", a_, "b", b, "x", x);
@@ -127,7 +127,7 @@ Result Solver<V>::solve(const MultiVector<const V>& b, const MultiVector<V>& x) 
   } else {
     run(gmres::Iteration<N>{{options.restart}});
   }
-  return Access::make<Result>(b.count(), options.watch.result(outcomes, systems));
+  return Access::make<SolveResult>(b.count(), options.watch.result(outcomes, systems));
 }
 
 #define ROWAN_INSTANTIATE(V) template class Solver<V>;

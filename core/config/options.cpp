@@ -95,9 +95,17 @@ std::vector<Option> options_in(Stop& stop) { return members(stop); }
 
 std::span<const std::string_view> built_in_names() { return names; }
 
+std::size_t position_of_name(std::span<const std::string_view> valid, std::string_view name) {
+  const auto joined = [](char c) { return c == '-' ? '_' : c; };
+  const auto found = std::find_if(valid.begin(), valid.end(), [&](std::string_view other) {
+    return std::equal(name.begin(), name.end(), other.begin(), other.end(),
+                      [&](char a, char b) { return joined(a) == joined(b); });
+  });
+  return static_cast<std::size_t>(found - valid.begin());
+}
+
 std::optional<MethodNode::Options> options_named(std::string_view name) {
-  const auto index =
-      static_cast<std::size_t>(std::find(names.begin(), names.end(), name) - names.begin());
+  const std::size_t index = position_of_name(names, name);
   if (index == names.size()) return std::nullopt;
   return defaults_at(index, std::make_index_sequence<names.size()>());
 }

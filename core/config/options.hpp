@@ -44,6 +44,9 @@ std::optional<MethodNode::Options> options_named(std::string_view name);
 
 bool is_custom(const MethodNode::Options& options);
 
+/// The position of a name among the valid ones, or their number. "-" and "_" count as the same.
+std::size_t position_of_name(std::span<const std::string_view> valid, std::string_view name);
+
 /// The enumerators' names, in their order.
 std::span<const std::string_view> names_for(Ordering /*any*/);
 std::span<const std::string_view> names_for(StoredAs /*any*/);

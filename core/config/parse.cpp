@@ -117,9 +117,9 @@ void read(const Json& value, const std::string& path, Enum& target) {
   expect(value.is_string(), value, path, "a name");
   const auto name = value.get<std::string>();
   const std::span<const std::string_view> valid = names_for(target);
-  const auto found = std::find(valid.begin(), valid.end(), name);
-  if (found == valid.end()) reject_unknown(path, "name", name, valid);
-  target = static_cast<Enum>(found - valid.begin());
+  const std::size_t found = position_of_name(valid, name);
+  if (found == valid.size()) reject_unknown(path, "name", name, valid);
+  target = static_cast<Enum>(found);
 }
 
 void read(const Json& value, const std::string& path, Stop& target) {

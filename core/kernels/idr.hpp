@@ -99,10 +99,12 @@ struct Project : Step<IdrKernels, N, Several<Wide<N>, batch_size>> {
   Packed<N> x;
   Size k;
   Size first;
+  Size first_row;
 
   ROWAN_HD Sums operator()(At at, const Monitor& s) const {
-    const std::uint64_t bits = krylov::Fingerprint<N>::mix(
-        static_cast<double>(s.cycle_start * space.s + first), static_cast<std::uint64_t>(at.row));
+    const std::uint64_t bits =
+        krylov::Fingerprint<N>::mix(static_cast<double>(s.cycle_start * space.s + first),
+                                    static_cast<std::uint64_t>(first_row + at.row));
     const auto entry = cast<Wide<N>>(x[at]);
     Sums terms;
     for (int i = 0; i < batch_size; ++i) {
@@ -205,6 +207,8 @@ struct Iteration : ShortRecurrence {
   using Number = N;
 
   Size s;
+  /// Among the rows of all ranks, which must not share the shadow vectors' entries.
+  Size first_row;
 
   Needs needs(const Workspace<N>& w) const {
     return {2 * s + (w.preconditioned || w.scaling ? 4 : 3), Projections<Wide<N>>::length(s)};
@@ -225,7 +229,8 @@ struct Iteration : ShortRecurrence {
     const Packed<N> z = w.scaling ? w[2 * s + 3] : w.room_for(r, 2 * s + 3);
     const Size k = j % period();
     const auto project = [&](Packed<N> x, Size pair) {
-      for (Size i = 0; i < s; i += batch_size) e.sweep(Project<N>{{}, space, x, pair, i});
+      for (Size i = 0; i < s; i += batch_size)
+        e.sweep(Project<N>{{}, space, x, pair, i, first_row});
     };
 
     if (k == s) {

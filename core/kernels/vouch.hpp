@@ -188,10 +188,11 @@ template <class N>
 struct Scramble : OnConverged<N> {
   View<const N> x;
   Packed<N> y;
+  Size first_row;
 
   ROWAN_HD void operator()(At at, const Monitor& s) const {
     constexpr std::uint64_t golden = 0x9e3779b97f4a7c15;
-    std::uint64_t bits = (static_cast<std::uint64_t>(at.row) + 1) * golden;
+    std::uint64_t bits = (static_cast<std::uint64_t>(first_row + at.row) + 1) * golden;
     bits = (bits ^ (bits >> 32)) * golden;
     const double weight = static_cast<double>(bits >> 11) * 0x1p-52 - 1;
     y[at] = static_cast<Real<N>>(weight / s.rhs_unit) * x[at];

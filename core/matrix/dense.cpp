@@ -72,9 +72,10 @@ void check_same_or_disjoint(std::string_view operation, const Dense<const V>& x,
 
 template <class V>
 Dense<const V> Dense<const V>::wrap(const Executor& exec, Size rows, Size cols,
-                                    detail::Wrapped<const V> values, const DenseLayout& layout) {
+                                    detail::Wrapped<const V> values,
+                                    const DenseWrapOptions& options) {
   check_not_negative("Dense::wrap", rows, cols);
-  const Size stride = layout.stride == 0 ? cols : layout.stride;
+  const Size stride = options.stride == 0 ? cols : options.stride;
   if (stride < cols) {
     throw ArgumentError(
         message("Dense::wrap: the stride ", stride, " is less than the ", cols, " columns"));
@@ -84,7 +85,8 @@ Dense<const V> Dense<const V>::wrap(const Executor& exec, Size rows, Size cols,
     throw DimensionError(message("Dense::wrap: ", Shape{rows, cols}, " with stride ", stride,
                                  " needs ", needed, " values, but there are ", values.size));
   }
-  return Dense(Array<const V>::wrap(exec, {values.data, needed}, layout.owner), rows, cols, stride);
+  return Dense(Array<const V>::wrap(exec, {values.data, needed}, options.owner), rows, cols,
+               stride);
 }
 
 template <class V>

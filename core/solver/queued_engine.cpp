@@ -108,7 +108,9 @@ bool QueuedEngine<V>::confirm_exactly(const Dense<const V>& b, const Dense<V>& x
 
 template <class V>
 void QueuedEngine<V>::doubt(const Dense<V>& x, const Dense<V>& like_x, const Dense<V>& like_b) {
-  scalar_sweep(a_.cols(), vouch::Scramble<N>{{}, input<V>(x), {plain(like_x.data())}});
+  scalar_sweep(
+      a_.cols(),
+      vouch::Scramble<N>{{}, input<V>(x), {plain(like_x.data())}, operator_of(a_).first_row()});
   a_.apply(like_x, like_b);
   sweep(vouch::Doubt<N>{{}, {plain(like_b.data())}});
 }

@@ -44,7 +44,8 @@ std::unique_ptr<Prepared<V>> prepare(const Idr& options, const System<V>& system
   // No more vectors than rows can be independent.
   const Size s = (std::min)(options.s, (std::max<Size>)(operator_of(system.a).all_rows(), 1));
   checked_product(path, s, s);  // the projections' size
-  return prepare_krylov(options, system, path, idr::Iteration<Plain<V>>{{}, s});
+  return prepare_krylov(options, system, path,
+                        idr::Iteration<Plain<V>>{{}, s, operator_of(system.a).first_row()});
 }
 
 ROWAN_INSTANTIATE_METHOD(Fcg)

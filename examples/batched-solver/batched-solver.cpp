@@ -29,9 +29,9 @@ int main(int argc, char** argv) try {
   }
   const rowan::batch::Csr<double> a(pattern, cells, rowan::Array<double>::from_host(exec, values));
 
-  const rowan::batch::MultiVector<double> b(
-      cells, rowan::Dense<double>::filled(exec, cells * species, 1, 1));
-  const auto x = rowan::batch::MultiVector<double>::zeros(exec, cells, species, 1);
+  const rowan::batch::Vector<double> b(cells,
+                                       rowan::Dense<double>::filled(exec, cells * species, 1, 1));
+  const auto x = rowan::batch::Vector<double>::zeros(exec, cells, species, 1);
   const auto result = rowan::Bicgstab{.preconditioner = rowan::Jacobi{}}.setup(a).solve(b, x);
 
   rowan::Size converged = 0;

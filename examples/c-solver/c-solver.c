@@ -40,7 +40,7 @@ int main(int argc, char** argv) {
   discretise(0);
   int code = rowan_executor_create(argc > 1 ? argv[1] : NULL, &executor);
   if (!code) {
-    code = rowan_matrix_create_csr(executor, ROWAN_DOUBLE, ROWAN_INT32, 0, points, points, offsets,
+    code = rowan_matrix_create_csr(executor, ROWAN_FLOAT64, ROWAN_INT32, 0, points, points, offsets,
                                    cols, values, &a);
   }
   if (!code) code = rowan_solver_create(a, method, &solver);

@@ -21,7 +21,7 @@ bool solve(const rowan::Executor& exec, rowan::Size points) {
       entries.push_back({row + step, row, -1});
     }
   }
-  const auto a = rowan::mpi::Matrix<double>::assemble(exec, partition, entries);
+  const auto a = rowan::mpi::Matrix<double>::from_triplets(exec, partition, entries);
   const auto b = rowan::mpi::Vector<double>::filled(exec, partition, 1, 1);
 
   const auto converges = [&](const char* name, const rowan::Method& preconditioner) {

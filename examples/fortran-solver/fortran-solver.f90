@@ -1,6 +1,7 @@
 ! fortran-solver [executor]
 ! Solves -u'' + c u = 1 on a line from Fortran, for two values of c, with indices that count from 1.
 program fortran_solver
+  use, intrinsic :: iso_c_binding
   use rowan
   implicit none
 
@@ -13,7 +14,7 @@ program fortran_solver
   call get_command_argument(1, name)
   call check(rowan_executor_create(trim(name) // c_null_char, executor))
   call discretise(0d0)
-  call check(rowan_matrix_create_csr(executor, ROWAN_DOUBLE, ROWAN_INT32, 1, points, points, &
+  call check(rowan_matrix_create_csr(executor, ROWAN_FLOAT64, ROWAN_INT32, 1, points, points, &
                                      offsets, cols, values, a))
   call check(rowan_solver_create(a, '{"type": "cg", "preconditioner": "jacobi"}' // c_null_char, &
                                  solver))

@@ -33,24 +33,24 @@ ROWAN_API Size rows_of_items(Size count, Size rows);
 namespace batch {
 
 template <class V>
-class MultiVector;
+class Vector;
 
 /// A handle to `count()` items of `rows()` x `cols()` entries, which it cannot change.
 template <class V>
-class MultiVector<const V> {
+class Vector<const V> {
  public:
   using value_type = V;
 
   /// Takes the rows of `stacked` for `count` items, one under the other, without a copy. Throws
   /// ArgumentError unless `count` is positive, and DimensionError unless it divides the rows.
-  MultiVector(Size count, const rowan::Dense<const V>& stacked)
+  Vector(Size count, const rowan::Dense<const V>& stacked)
       : stacked_(stacked), count_(count), rows_(detail::rows_per_item(count, stacked.rows())) {}
 
   /// Refers to the caller's items, each row by row. Throws as `rowan::Dense::wrap` does.
-  static MultiVector wrap(const Executor& exec, Size count, Size rows, Size cols,
-                          detail::Wrapped<const V> values, const DenseLayout& layout = {}) {
+  static Vector wrap(const Executor& exec, Size count, Size rows, Size cols,
+                     detail::Wrapped<const V> values, const DenseWrapOptions& options = {}) {
     const Size all = detail::rows_of_items(count, rows);
-    return {count, rowan::Dense<const V>::wrap(exec, all, cols, values, layout)};
+    return {count, rowan::Dense<const V>::wrap(exec, all, cols, values, options)};
   }
 
   const Executor& executor() const { return stacked_.executor(); }
@@ -69,19 +69,19 @@ class MultiVector<const V> {
 
 /// A handle that can change its entries.
 template <class V>
-class MultiVector : public MultiVector<const V> {
+class Vector : public Vector<const V> {
  public:
-  MultiVector(Size count, const rowan::Dense<V>& stacked)
-      : MultiVector<const V>(count, stacked), writable_(stacked) {}
+  Vector(Size count, const rowan::Dense<V>& stacked)
+      : Vector<const V>(count, stacked), writable_(stacked) {}
 
-  static MultiVector zeros(const Executor& exec, Size count, Size rows, Size cols) {
+  static Vector zeros(const Executor& exec, Size count, Size rows, Size cols) {
     return {count, rowan::Dense<V>::zeros(exec, detail::rows_of_items(count, rows), cols)};
   }
 
-  static MultiVector wrap(const Executor& exec, Size count, Size rows, Size cols,
-                          detail::Wrapped<V> values, const DenseLayout& layout = {}) {
+  static Vector wrap(const Executor& exec, Size count, Size rows, Size cols,
+                     detail::Wrapped<V> values, const DenseWrapOptions& options = {}) {
     const Size all = detail::rows_of_items(count, rows);
-    return {count, rowan::Dense<V>::wrap(exec, all, cols, values, layout)};
+    return {count, rowan::Dense<V>::wrap(exec, all, cols, values, options)};
   }
 
   const rowan::Dense<V>& stacked() const { return writable_; }
@@ -96,21 +96,20 @@ class MultiVector : public MultiVector<const V> {
 
 /// x = alpha x.
 template <class V>
-ROWAN_API void scale(const rowan::Dense<const V>& alpha, const MultiVector<V>& x);
+ROWAN_API void scale(const rowan::Dense<const V>& alpha, const Vector<V>& x);
 
 /// y = alpha x + beta y. Where beta is 0, y is not read.
 template <class V>
-ROWAN_API void axpby(const rowan::Dense<const V>& alpha, const MultiVector<const V>& x,
-                     const rowan::Dense<const V>& beta, const MultiVector<V>& y);
+ROWAN_API void axpby(const rowan::Dense<const V>& alpha, const Vector<const V>& x,
+                     const rowan::Dense<const V>& beta, const Vector<V>& y);
 
 /// The sums of conj(x) y.
 template <class V>
-[[nodiscard]] ROWAN_API rowan::Dense<V> dot(const MultiVector<const V>& x,
-                                            const MultiVector<const V>& y);
+[[nodiscard]] ROWAN_API rowan::Dense<V> dot(const Vector<const V>& x, const Vector<const V>& y);
 
 /// The 2-norms, with no overflow or underflow on the way.
 template <class V>
-[[nodiscard]] ROWAN_API rowan::Dense<Real<V>> norm(const MultiVector<const V>& x);
+[[nodiscard]] ROWAN_API rowan::Dense<Real<V>> norm(const Vector<const V>& x);
 
 template <class V>
 class Solver;
@@ -134,13 +133,10 @@ class Matrix {
   ROWAN_API Size cols() const;
 
   /// y = A x, item by item. Throws as `LinOp::apply` does.
-  void apply(const MultiVector<const V>& x, const MultiVector<V>& y) const {
-    apply(V{1}, x, V{}, y);
-  }
+  void apply(const Vector<const V>& x, const Vector<V>& y) const { apply(V{1}, x, V{}, y); }
 
   /// y = alpha A x + beta y, likewise. With beta = 0, y is not read.
-  ROWAN_API void apply(V alpha, const MultiVector<const V>& x, V beta,
-                       const MultiVector<V>& y) const;
+  ROWAN_API void apply(V alpha, const Vector<const V>& x, V beta, const Vector<V>& y) const;
 
  protected:
   friend struct detail::Access;
@@ -190,8 +186,9 @@ class Dense : public Matrix<V> {
   }
 };
 
-/// The outcome of each system. Its own figures are the worst one's, as in a SolveResult.
-class [[nodiscard]] Result : public ColumnResult {
+/// The outcome of each system. Its own figures sum them up as a `rowan::SolveResult` does its
+/// columns.
+class [[nodiscard]] SolveResult : public ColumnResult {
  public:
   Size count() const { return count_; }
 
@@ -200,10 +197,11 @@ class [[nodiscard]] Result : public ColumnResult {
 
  private:
   friend struct detail::Access;
-  Result(Size count, SolveResult all) : ColumnResult(all), count_(count), all_(std::move(all)) {}
+  SolveResult(Size count, rowan::SolveResult all)
+      : ColumnResult(all), count_(count), all_(std::move(all)) {}
 
   Size count_;
-  SolveResult all_;
+  rowan::SolveResult all_;
 };
 
 /// What `setup` makes of `Cg`, `Bicgstab` or `Gmres` and a batch. It copies no value, so it needs
@@ -217,7 +215,7 @@ class Solver {
 
   /// Solves each system from its x. Each stops on its own, and none affects another. Waits for the
   /// stream. Throws as `rowan::Solver::solve` does.
-  ROWAN_API Result solve(const MultiVector<const V>& b, const MultiVector<V>& x) const;
+  ROWAN_API SolveResult solve(const Vector<const V>& b, const Vector<V>& x) const;
 
  private:
   Matrix<V> a_;

@@ -14,7 +14,7 @@
 namespace rowan {
 
 /// How the caller's memory is wrapped in a Dense.
-struct DenseLayout {
+struct DenseWrapOptions {
   /// The distance between rows, in elements; 0 means the number of columns.
   Size stride = 0;
   Owner owner{};
@@ -35,7 +35,8 @@ class Dense<const V> {
   /// Refers to `values`, which lie in the memory of `exec`, without a copy.
   /// Throws as `Array::wrap` does, and DimensionError if `values` is too short.
   ROWAN_API static Dense wrap(const Executor& exec, Size rows, Size cols,
-                              detail::Wrapped<const V> values, const DenseLayout& layout = {});
+                              detail::Wrapped<const V> values,
+                              const DenseWrapOptions& options = {});
 
   const Executor& executor() const { return storage_.executor(); }
   Size rows() const { return rows_; }
@@ -89,8 +90,8 @@ class Dense : public Dense<const V> {
 
   /// As `Dense<const V>::wrap`.
   static Dense wrap(const Executor& exec, Size rows, Size cols, detail::Wrapped<V> values,
-                    const DenseLayout& layout = {}) {
-    return Dense(Dense<const V>::wrap(exec, rows, cols, {values.data, values.size}, layout));
+                    const DenseWrapOptions& options = {}) {
+    return Dense(Dense<const V>::wrap(exec, rows, cols, {values.data, values.size}, options));
   }
 
   V* data() const { return const_cast<V*>(Dense<const V>::data()); }

@@ -32,10 +32,17 @@ concept EigenDense = requires(M& x) {
   x.data();
 };
 
-/// Whether an Eigen object's memory outlives the expression that names it.
+/// Such a Ref holds the result of the expression that it was made from.
+template <class M>
+inline constexpr bool may_own = false;
+template <class T, int Options, class Stride>
+inline constexpr bool may_own<Eigen::Ref<const T, Options, Stride>> = true;
+
+/// Whether an Eigen object's memory can outlive the expression that names it.
 template <class M, class Bare = std::remove_cvref_t<M>>
 inline constexpr bool outlives =
-    std::is_lvalue_reference_v<M> || !std::is_same_v<Bare, typename Bare::PlainObject>;
+    std::is_lvalue_reference_v<M> ||
+    !(std::is_same_v<Bare, typename Bare::PlainObject> || may_own<Bare>);
 
 inline void require_host(const Executor& exec) {
   if (!exec.is_host()) {
@@ -131,8 +138,8 @@ auto map(const Dense<T>& x) {
 }
 
 /// Stands in for `Eigen::ConjugateGradient`, with its template parameters and members, on the best
-/// executor. It copies the matrix. `error()` is the true relative residual, and `info()` goes by
-/// that.
+/// executor. It copies the matrix, so new values need another `compute`. `error()` is the true
+/// relative residual, and `info()` goes by that.
 template <class Matrix, int UpLo = Eigen::Lower,
           class Preconditioner = Eigen::DiagonalPreconditioner<typename Matrix::Scalar>>
 class ConjugateGradient
@@ -219,7 +226,27 @@ class ConjugateGradient
 
   /// \cond
   // What Eigen's expressions call.
-  using Base::_solve_impl;
+  template <class Rhs, class Dest>
+  void _solve_impl(const Eigen::SparseMatrixBase<Rhs>& b, Eigen::SparseMatrixBase<Dest>& x) const {
+    const Eigen::SparseMatrix<Scalar> columns = b;
+    Eigen::SparseMatrix<Scalar> found(cols(), b.cols());
+    Eigen::ComputationInfo worst_info = Eigen::Success;
+    ColumnResult worst;
+    for (Eigen::Index j = 0; j < b.cols(); ++j) {
+      Eigen::VectorX<Scalar> one = columns.col(j);
+      run(one, Rows::Zero(cols(), 1), one);
+      found.col(j) = one.sparseView(0, 0);
+      const bool is_alike = (info_ == Eigen::Success) == (worst_info == Eigen::Success);
+      if (is_alike ? result_.relative_residual() <= worst.relative_residual()
+                   : info_ == Eigen::Success)
+        continue;
+      worst = result_;
+      worst_info = info_;
+    }
+    result_ = worst;
+    info_ = worst_info;
+    x.derived() = found;
+  }
 
   template <class Rhs, class Dest>
   void _solve_impl(const Eigen::MatrixBase<Rhs>& b, Eigen::MatrixBase<Dest>& x) const {
@@ -239,6 +266,9 @@ class ConjugateGradient
 
   template <class Option, class Given>
   ConjugateGradient& change(Option& option, const Given& given) {
+    if constexpr (!std::is_same_v<Option, Method>) {
+      if (option == given) return *this;
+    }
     option = given;
     solver_.reset();
     return *this;
@@ -248,6 +278,7 @@ class ConjugateGradient
     Cg method = options_;
     method.stop = {.rtol = tolerance(), .max_iterations = maxIterations()};
     solver_.reset();
+    result_ = {};
     info_ = Eigen::NumericalIssue;
     try {
       solver_ = method.setup(*a_);

@@ -1,6 +1,7 @@
 // What a solve reports.
 #pragma once
 
+#include <limits>
 #include <string>
 #include <vector>
 
@@ -35,6 +36,9 @@ ROWAN_API std::string to_string(Status status);
 /// The outcome for one right-hand side. Residuals are recomputed from the returned x.
 class ColumnResult {
  public:
+  /// That of no solve: cancelled, with residuals of NaN.
+  ColumnResult() = default;
+
   bool converged() const { return status_ == Status::converged; }
   Status status() const { return status_; }
   Size iterations() const { return iterations_; }
@@ -45,15 +49,17 @@ class ColumnResult {
 
  private:
   friend struct detail::Access;
+  friend class SolveResult;
 
-  Status status_ = Status::converged;
+  Status status_ = Status::cancelled;
   Size iterations_ = 0;
-  double residual_ = 0;
-  double relative_residual_ = 0;
+  double residual_ = std::numeric_limits<double>::quiet_NaN();
+  double relative_residual_ = std::numeric_limits<double>::quiet_NaN();
 };
 
-/// The outcome of a solve. Its own figures are those of the worst column: one that did not
-/// converge if there is one, and among those the one with the largest relative residual.
+/// The outcome of a solve. Its own status and residuals are those of the worst column: one that did
+/// not converge if there is one, and among those the one with the largest relative residual. Its
+/// iterations are the most of any column.
 class [[nodiscard]] SolveResult : public ColumnResult {
  public:
   Size cols() const { return cols_; }
@@ -63,7 +69,11 @@ class [[nodiscard]] SolveResult : public ColumnResult {
 
  private:
   friend struct detail::Access;
-  SolveResult() = default;
+  /// That of no columns.
+  SolveResult() {
+    status_ = Status::converged;
+    residual_ = relative_residual_ = 0;
+  }
 
   Size cols_ = 0;
   std::vector<ColumnResult> columns_;  // empty if all are alike, so that one allocates nothing

@@ -2,15 +2,17 @@
 !
 ! Handles are type(c_ptr), and a string ends with c_null_char.
 module rowan
-  use, intrinsic :: iso_c_binding
+  use, intrinsic :: iso_c_binding, only: c_char, c_double, c_f_pointer, c_int, c_int64_t, &
+    c_null_char, c_ptr
   implicit none
+  private :: c_char, c_double, c_f_pointer, c_int, c_int64_t, c_null_char, c_ptr
 
   integer(c_int), parameter :: ROWAN_SUCCESS = 0, ROWAN_NOT_CONVERGED = 1, ROWAN_ERROR = 2, &
     ROWAN_ARGUMENT_ERROR = 3, ROWAN_DIMENSION_ERROR = 4, ROWAN_MEMORY_SPACE_ERROR = 5, &
     ROWAN_OVERFLOW_ERROR = 6, ROWAN_ALLOCATION_ERROR = 7, ROWAN_UNSUPPORTED_ERROR = 8, &
     ROWAN_DEVICE_ERROR = 9, ROWAN_NUMERICAL_ERROR = 10, ROWAN_FILE_ERROR = 11
-  integer(c_int), parameter :: ROWAN_FLOAT = 1, ROWAN_DOUBLE = 2, ROWAN_COMPLEX_FLOAT = 3, &
-    ROWAN_COMPLEX_DOUBLE = 4
+  integer(c_int), parameter :: ROWAN_FLOAT32 = 1, ROWAN_FLOAT64 = 2, ROWAN_COMPLEX64 = 3, &
+    ROWAN_COMPLEX128 = 4
   integer(c_int), parameter :: ROWAN_INT32 = 32, ROWAN_INT64 = 64
   integer(c_int), parameter :: ROWAN_STATUS_CONVERGED = 0, ROWAN_STATUS_MAX_ITERATIONS = 1, &
     ROWAN_STATUS_TIME_LIMIT = 2, ROWAN_STATUS_STAGNATED = 3, ROWAN_STATUS_DIVERGED = 4, &

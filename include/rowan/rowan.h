@@ -41,7 +41,7 @@ enum {
 };
 
 /** The types of values. A complex number is its real part and then its imaginary part. */
-enum { ROWAN_FLOAT = 1, ROWAN_DOUBLE = 2, ROWAN_COMPLEX_FLOAT = 3, ROWAN_COMPLEX_DOUBLE = 4 };
+enum { ROWAN_FLOAT32 = 1, ROWAN_FLOAT64 = 2, ROWAN_COMPLEX64 = 3, ROWAN_COMPLEX128 = 4 };
 
 /** The types of indices. */
 enum { ROWAN_INT32 = 32, ROWAN_INT64 = 64 };
@@ -60,7 +60,7 @@ enum {
   ROWAN_STATUS_LEAST_SQUARES = 9
 };
 
-/** The outcome of a solve. The residuals are recomputed from the returned x. */
+/** The outcome of a solve. The residuals are recomputed from the returned x. It will not grow. */
 typedef struct rowan_result {
   int status;
   int64_t iterations;
@@ -109,15 +109,17 @@ ROWAN_C_API int rowan_matrix_apply(const rowan_matrix* matrix, const void* x, vo
 
 ROWAN_C_API void rowan_matrix_destroy(rowan_matrix* matrix);
 
-/** Sets up the method that a JSON configuration describes. With NULL or "", Rowan chooses. */
+/** Sets up the method that a JSON configuration describes, or a name such as "lu". With NULL or "",
+ * Rowan chooses. */
 ROWAN_C_API int rowan_solver_create(const rowan_matrix* matrix, const char* configuration,
                                     rowan_solver** solver);
 
 /** Takes the matrix's new values, or another matrix of the same pattern and type. */
 ROWAN_C_API int rowan_solver_update(rowan_solver* solver, const rowan_matrix* matrix);
 
-/** Solves A x = b, starting from x. Returns ROWAN_SUCCESS only if it has converged. `result` may be
- * NULL, and is written unless there is an error. */
+/** Solves A x = b, starting from x. Returns ROWAN_SUCCESS only if it has converged, or has found
+ * the least-squares solution for a matrix that is not square. `result` may be NULL, and is written
+ * unless there is an error. */
 ROWAN_C_API int rowan_solver_solve(rowan_solver* solver, const void* b, void* x,
                                    rowan_result* result);
 

@@ -9,11 +9,13 @@ from rowan._core import (
     Error,
     MemorySpaceError,
     NumericalError,
-    OverflowError,
     SolveResult,
     UnsupportedError,
     method_names,
 )
+
+# Not in __all__, where it would hide the built-in one.
+from rowan._core import OverflowError as OverflowError
 from rowan._solver import ConvergenceWarning, Solver, preconditioner, solve
 
 __all__ = [
@@ -26,7 +28,6 @@ __all__ = [
     "Error",
     "MemorySpaceError",
     "NumericalError",
-    "OverflowError",
     "SolveResult",
     "Solver",
     "UnsupportedError",

@@ -1,23 +1,27 @@
 """What differs between NumPy and SciPy, CuPy and PyTorch. The last two are never imported."""
 
 import sys
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 import scipy.sparse
 
 from rowan._core import ArgumentError, CsrArrays, DimensionError
 
+# Their classes share no base, and two of the libraries are optional.
+Array: TypeAlias = Any
+Matrix: TypeAlias = Any
+
 VALUE_TYPES = ("float32", "float64", "complex64", "complex128")
 DLPACK_CUDA = 2
 LEGACY_DEFAULT_STREAM = 1
 
 
-def comes_from(library: str, array: Any) -> bool:
+def comes_from(library: str, array: Array) -> bool:
     return any(kind.__module__.startswith(library) for kind in type(array).__mro__)
 
 
-def as_array(array: Any) -> Any:
+def as_array(array: Array) -> Array:
     if comes_from("torch", array):
         return array.detach()
     if scipy.sparse.issparse(array):
@@ -25,7 +29,7 @@ def as_array(array: Any) -> Any:
     return array if comes_from("cupy", array) else np.asarray(array)
 
 
-def value_type(*arrays: Any) -> str:
+def value_type(*arrays: Array) -> str:
     """The narrowest of Rowan's types that holds them all. Integers count as float64."""
     names = [str(array.dtype).removeprefix("torch.") for array in arrays]
     names = ["float32" if name in ("float16", "bfloat16") else name for name in names]
@@ -36,14 +40,15 @@ def value_type(*arrays: Any) -> str:
     return str(np.result_type(*names))
 
 
-def contiguous(array: Any, dtype: str) -> Any:
-    """The array itself, if it has that type and lies row by row."""
+def contiguous(array: Array, dtype: str, copy: bool = False) -> Array:
+    """Without `copy` the array itself, if it has that type and lies row by row."""
     if comes_from("torch", array):
-        return array.to(getattr(sys.modules["torch"], dtype)).resolve_conj().resolve_neg().contiguous()
-    return array.astype(dtype, order="C", copy=False)
+        typed = array.to(getattr(sys.modules["torch"], dtype), copy=copy)
+        return typed.resolve_conj().resolve_neg().contiguous()
+    return array.astype(dtype, order="C", copy=copy)
 
 
-def zeros_beside(array: Any, rows: int) -> Any:
+def zeros_beside(array: Array, rows: int) -> Array:
     """Of the same kind, type, device and columns."""
     shape = (rows, *array.shape[1:])
     if comes_from("torch", array):
@@ -54,14 +59,14 @@ def zeros_beside(array: Any, rows: int) -> Any:
     return np.zeros(shape, array.dtype)
 
 
-def exported(array: Any) -> object:
+def exported(array: Array) -> object:
     """A device's array comes with the promise that Rowan's stream follows its producer's."""
     if array.__dlpack_device__()[0] == DLPACK_CUDA:
         return array.__dlpack__(stream=LEGACY_DEFAULT_STREAM)
     return array
 
 
-def as_csr(a: Any) -> Any:
+def as_csr(a: Matrix) -> Matrix:
     """The matrix itself, if it is in CSR form with sorted rows and no duplicates."""
     if not hasattr(a, "ndim"):
         a = np.asarray(a)
@@ -80,7 +85,7 @@ def as_csr(a: Any) -> Any:
     return csr
 
 
-def csr_arrays(csr: Any, dtype: str) -> CsrArrays:
+def csr_arrays(csr: Matrix, dtype: str, copy: bool) -> CsrArrays:
     if comes_from("torch", csr):
         offsets, indices, values = csr.crow_indices(), csr.col_indices(), csr.values()
     else:
@@ -90,7 +95,7 @@ def csr_arrays(csr: Any, dtype: str) -> CsrArrays:
     return CsrArrays(
         csr.shape[0],
         csr.shape[1],
-        exported(contiguous(offsets, index_type)),
-        exported(contiguous(indices, index_type)),
-        exported(contiguous(values, dtype)),
+        exported(contiguous(offsets, index_type, copy)),
+        exported(contiguous(indices, index_type, copy)),
+        exported(contiguous(values, dtype, copy)),
     )

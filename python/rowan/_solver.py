@@ -2,29 +2,20 @@
 
 import json
 import warnings
-from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
+from numpy.typing import DTypeLike
 from scipy.sparse.linalg import LinearOperator
 
 from rowan import _arrays, _core
+from rowan._arrays import Array, Matrix
+from rowan._configuration import Method, configuration
 from rowan._core import ArgumentError, DimensionError, SolveResult
-
-Method = str | Mapping[str, Any]
 
 
 class ConvergenceWarning(RuntimeWarning):
     """A solve has ended without meeting its tolerance."""
-
-
-def configuration(method: Method, preconditioner: Method | None, **stop: float | None) -> str:
-    tree = {"type": method} if isinstance(method, str) else dict(method)
-    if limits := {key: value for key, value in stop.items() if value is not None}:
-        tree["stop"] = {**tree.get("stop", {}), **limits}
-    if preconditioner is not None:
-        tree["preconditioner"] = preconditioner
-    return json.dumps(tree, default=lambda v: dict(v) if isinstance(v, Mapping) else v.tolist())
 
 
 class Solver:
@@ -32,12 +23,16 @@ class Solver:
 
     `method` and `preconditioner` are each a name, or a configuration as a dict. `executor` is
     "reference", "omp" or "cuda"; by default the solver runs where the matrix lies. It computes in
-    `dtype`, by default the matrix's type, and may refer to the matrix's arrays.
+    `dtype`, by default the matrix's type.
+
+    It solves with the values that it was given last. With `copy=False` it refers to the matrix's
+    arrays where it can, and they must not change without an `update`.
     """
 
     def __init__(
         self,
-        a: Any,
+        a: Matrix,
+        /,
         method: Method = "auto",
         *,
         preconditioner: Method | None = None,
@@ -45,12 +40,16 @@ class Solver:
         atol: float | None = None,
         max_iterations: int | None = None,
         executor: str | None = None,
-        dtype: Any = None,
+        dtype: DTypeLike | None = None,
+        copy: bool = True,
     ) -> None:
         csr = _arrays.as_csr(a)
+        self._copy = copy
         self.shape: tuple[int, int] = (csr.shape[0], csr.shape[1])
         self.dtype = np.dtype(_arrays.value_type(csr if dtype is None else np.empty(0, dtype)))
-        text = configuration(method, preconditioner, rtol=rtol, atol=atol, max_iterations=max_iterations)
+        text = configuration(
+            method, preconditioner, rtol=rtol, atol=atol, max_iterations=max_iterations
+        )
         self._core = _core.Solver(self._matrix(csr), text, executor)
 
     @property
@@ -65,15 +64,19 @@ class Solver:
     def __str__(self) -> str:
         return self._core.description()
 
-    def update(self, a: Any, *, keep_preconditioner: bool = False) -> None:
+    def update(self, a: Matrix, /, *, keep_preconditioner: bool = False) -> None:
         """Takes new values on the same pattern."""
         self._core.update(self._matrix(_arrays.as_csr(a)), keep_preconditioner)
 
-    def solve(self, b: Any, x0: Any = None) -> tuple[Any, SolveResult]:
+    def solve(self, b: Array, x0: Array = None) -> tuple[Array, SolveResult]:
         """Solves for a vector, or for each column of a matrix. x is new, and of the kind of b."""
         return self._solve(b, x0)
 
-    def _solve(self, b: Any, x0: Any) -> tuple[Any, SolveResult]:
+    def _solve(self, b: Array, x0: Array) -> tuple[Array, SolveResult]:
+        b = _arrays.as_array(b)
+        self._check_type(b, "b")
+        if not np.can_cast(given := _arrays.value_type(b), self.dtype):
+            raise ArgumentError(f"b is {given}, which a solver in {self.dtype} would have to round")
         b = self._vector(b, "b")
         x = _arrays.zeros_beside(b, self.shape[1])
         if x0 is not None:
@@ -85,25 +88,29 @@ class Solver:
         if result.status not in ("converged", "least_squares") or (
             not result.converged and self.shape[0] == self.shape[1]
         ):
-            warnings.warn(f"the solve has not converged: {result}", ConvergenceWarning, stacklevel=3)
+            warnings.warn(
+                f"the solve has not converged: {result}", ConvergenceWarning, stacklevel=3
+            )
         return x, result
 
-    def _check_type(self, array: Any, name: str) -> None:
+    def _check_type(self, array: Array, name: str) -> None:
         if _arrays.value_type(array).startswith("complex") and self.dtype.kind != "c":
-            raise ArgumentError(f"{name} is complex, but the solver is real; give it a complex dtype")
+            raise ArgumentError(
+                f"{name} is complex, but the solver is real; give it a complex dtype"
+            )
 
-    def _matrix(self, csr: Any) -> _core.CsrArrays:
+    def _matrix(self, csr: Matrix) -> _core.CsrArrays:
         self._check_type(csr, "the matrix")
-        return _arrays.csr_arrays(csr, self.dtype.name)
+        return _arrays.csr_arrays(csr, self.dtype.name, self._copy)
 
-    def _vector(self, given: Any, name: str) -> Any:
+    def _vector(self, given: Array, name: str) -> Array:
         array = _arrays.as_array(given)
         if array.ndim not in (1, 2):
             raise DimensionError(f"{name} has {array.ndim} dimensions, not 1 or 2")
         self._check_type(array, name)
         return _arrays.contiguous(array, self.dtype.name)
 
-    def _apply(self, v: Any, adjoint: bool = False) -> Any:
+    def _apply(self, v: Array, adjoint: bool = False) -> Array:
         if np.iscomplexobj(v) and self.dtype.kind != "c":
             return self._apply(v.real, adjoint) + 1j * self._apply(v.imag, adjoint)
         b = self._vector(v, "the vector")
@@ -113,17 +120,18 @@ class Solver:
 
 
 def solve(
-    a: Any,
-    b: Any,
+    a: Matrix,
+    b: Array,
+    /,
     method: Method = "auto",
     *,
-    x0: Any = None,
+    x0: Array = None,
     preconditioner: Method | None = None,
     rtol: float | None = None,
     atol: float | None = None,
     max_iterations: int | None = None,
     executor: str | None = None,
-) -> tuple[Any, SolveResult]:
+) -> tuple[Array, SolveResult]:
     """Solves A x = b, in the sense of least squares if A is not square.
 
     A is a sparse matrix of SciPy, CuPy or PyTorch, and b an array of NumPy, CuPy or PyTorch. It
@@ -140,11 +148,12 @@ def solve(
         max_iterations=max_iterations,
         executor=executor,
         dtype=_arrays.value_type(a, b),
+        copy=False,
     )
     return solver._solve(b, x0)
 
 
-def preconditioner(a: Any, method: Method, *, executor: str | None = None) -> LinearOperator:
+def preconditioner(a: Matrix, /, method: Method, *, executor: str | None = None) -> LinearOperator:
     """Any method, such as "ilu" or "amg", as the `M` of SciPy's solvers."""
     solver = Solver(a, method, executor=executor)
     return LinearOperator(

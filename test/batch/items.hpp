@@ -70,14 +70,14 @@ Entries<V> nine_points(Size width, Size height, bool hermitian) {
 }
 
 template <class V>
-batch::MultiVector<V> random_items(const Executor& exec, Size count, Size rows, Size cols,
-                                   std::uint64_t seed) {
+batch::Vector<V> random_items(const Executor& exec, Size count, Size rows, Size cols,
+                              std::uint64_t seed) {
   return {count, random_dense<V>(exec, count * rows, cols, seed)};
 }
 
 /// One column of one item, on the host.
 template <class V>
-Dense<V> item_of(const batch::MultiVector<const V>& x, Size k, Size col = 0) {
+Dense<V> item_of(const batch::Vector<const V>& x, Size k, Size col = 0) {
   const std::vector<V> all = x.stacked().column(col).to_vector();
   return column(reference(),
                 std::vector<V>(all.begin() + k * x.rows(), all.begin() + (k + 1) * x.rows()));

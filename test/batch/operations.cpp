@@ -21,9 +21,8 @@ TYPED_TEST(BatchOperations, EachFormatMultipliesEachItemByItsOwnValues) {
     for (const BatchFormat format : batch_formats) {
       const batch::Matrix<V> a = items.on(exec, format);
       // Columns of a wider block, so that both have a stride.
-      const batch::MultiVector<V> x(3, random_dense<V>(exec, 33, 5, 2).columns(1, 2));
-      const batch::MultiVector<V> y(3,
-                                    Dense<V>::filled(exec, 21, 3, not_a_number<V>).columns(1, 2));
+      const batch::Vector<V> x(3, random_dense<V>(exec, 33, 5, 2).columns(1, 2));
+      const batch::Vector<V> y(3, Dense<V>::filled(exec, 21, 3, not_a_number<V>).columns(1, 2));
       a.apply(x, y);
       a.apply(alpha, x, beta, y);
       for (Size k = 0; k < 3; ++k) {
@@ -74,9 +73,9 @@ TYPED_TEST(BatchOperations, VectorOperationsTakeANumberForEachItemOrColumn) {
 
 TEST(BatchOperations, NormsNeitherOverflowNorUnderflowAndAZeroFactorReadsNothing) {
   on_each_executor([](const Executor& exec) {
-    const batch::MultiVector<double> x(2, column<double>(exec, {3e200, 4e200, 3e-200, 4e-200}));
+    const batch::Vector<double> x(2, column<double>(exec, {3e200, 4e200, 3e-200, 4e-200}));
     EXPECT_TRUE(close<double>(norm(x), {5e200, 5e-200}, 1e-15));
-    const batch::MultiVector<double> y(2, column<double>(exec, {NAN, NAN, 1, 2}));
+    const batch::Vector<double> y(2, column<double>(exec, {NAN, NAN, 1, 2}));
     axpby(column<double>(exec, {1, 0}), x, column<double>(exec, {0, 3}), y);
     EXPECT_TRUE(close<double>(y.stacked(), {3e200, 4e200, 3, 6}, 0));
   });
@@ -86,8 +85,8 @@ TEST(BatchOperations, WrappedMemoryIsNotCopied) {
   const std::vector<std::int32_t> offsets{0, 2, 3}, cols{0, 1, 1}, slots{0, 1, 1, -1};
   std::vector<double> sparse{1, 2, 3, 4, 5, 6}, padded{1, 3, 2, NAN, 4, 6, 5, NAN};
   std::vector<double> full{1, 2, 0, 3, 4, 5, 0, 6}, in{1, 10, 100, 1000}, out(4);
-  const auto x = batch::MultiVector<const double>::wrap(reference(), 2, 2, 1, in);
-  const auto y = batch::MultiVector<double>::wrap(reference(), 2, 2, 1, out);
+  const auto x = batch::Vector<const double>::wrap(reference(), 2, 2, 1, in);
+  const auto y = batch::Vector<double>::wrap(reference(), 2, 2, 1, out);
   const batch::Matrix<double> all[] = {
       batch::Csr<double>::wrap(reference(), 2, 2, 2, offsets, cols, sparse),
       batch::Ell<double>::wrap(reference(), 2, 2, 2, 2, 2, slots, padded),
@@ -105,7 +104,7 @@ TEST(BatchOperations, BadOperandsAreNamed) {
   const std::vector<std::int32_t> offsets{0, 2, 3}, cols{0, 1, 1}, unsorted{1, 0, 1};
   const std::vector<double> values(6, 1);
   using Matrix = batch::Csr<double>;
-  using Vectors = batch::MultiVector<double>;
+  using Vectors = batch::Vector<double>;
   EXPECT_TRUE(throws<DimensionError>([&] { Matrix::wrap(exec, 3, 2, 2, offsets, cols, values); },
                                      {"3 items of 3 values", "6 values"}));
   EXPECT_TRUE(throws<ArgumentError>([&] { Matrix::wrap(exec, 0, 2, 2, offsets, cols, values); },

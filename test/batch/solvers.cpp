@@ -35,8 +35,8 @@ TYPED_TEST(BatchSolvers, EachSystemConvergesInTheIterationsThatItTakesAlone) {
       for (const Executor& exec : executors()) {
         for (const BatchFormat format : batch_formats) {
           const auto b = random_items<V>(exec, 3, a.rows, 2, 5);
-          const auto x = batch::MultiVector<V>::zeros(exec, 3, a.rows, 2);
-          const batch::Result result = method.setup(items.on(exec, format)).solve(b, x);
+          const auto x = batch::Vector<V>::zeros(exec, 3, a.rows, 2);
+          const batch::SolveResult result = method.setup(items.on(exec, format)).solve(b, x);
           EXPECT_TRUE(result.converged()) << exec.name();
           for (Size k = 0; k < 3; ++k) {
             const Entries<V>& item = items.list[std::size_t(k)];
@@ -67,11 +67,11 @@ TEST(BatchSolvers, ASystemThatFailsLeavesTheOthersAsTheyWouldBe) {
     rhs[5 * 48 + 3] = INFINITY;
     std::fill_n(rhs.begin() + 6 * 48, 48, 0.0);
     for (const Executor& exec : executors()) {
-      const batch::MultiVector<double> b(8, column(exec, rhs));
+      const batch::Vector<double> b(8, column(exec, rhs));
       const auto x = random_items<double>(exec, 8, 48, 1, 2),
                  y = random_items<double>(exec, 8, 48, 1, 2);
-      const batch::Result result = method.setup(items.on(exec)).solve(b, x);
-      const batch::Result without = method.setup(sound.on(exec)).solve(b, y);
+      const batch::SolveResult result = method.setup(items.on(exec)).solve(b, x);
+      const batch::SolveResult without = method.setup(sound.on(exec)).solve(b, y);
       EXPECT_FALSE(result.converged());
       EXPECT_EQ(result.item(1).status(), Status::not_finite);
       EXPECT_FALSE(result.item(3).converged());
@@ -91,13 +91,15 @@ TEST(BatchSolvers, EachStopsOnItsOwnAndStartsFromItsX) {
   on_each_executor([&](const Executor& exec) {
     const batch::Matrix<double> a = items.on(exec);
     const auto b = random_items<double>(exec, 30, 144, 1, 1);
-    const auto x = batch::MultiVector<double>::zeros(exec, 30, 144, 1);
-    const batch::Result cut = Cg{.stop = {.max_iterations = 10}}.setup(a).solve(b, x);
+    const auto x = batch::Vector<double>::zeros(exec, 30, 144, 1);
+    const batch::SolveResult cut = Cg{.stop = {.max_iterations = 10}}.setup(a).solve(b, x);
     EXPECT_EQ(cut.status(), Status::max_iterations);
     EXPECT_EQ(cut.item(0).iterations(), 10);
     EXPECT_TRUE(cut.item(29).converged());
     EXPECT_LT(cut.item(29).iterations(), 10);
-    const batch::Result rest = Cg{}.setup(a).solve(b, x);
+    const batch::SolveResult rest = Cg{}.setup(a).solve(b, x);
+    for (Size k = 0; k < rest.count(); ++k) EXPECT_GE(rest.iterations(), rest.item(k).iterations());
+    EXPECT_FALSE(ColumnResult{}.converged());
     EXPECT_TRUE(rest.converged());
     EXPECT_GT(rest.item(0).iterations(), 0);
     EXPECT_EQ(rest.item(29).iterations(), 0);
@@ -107,8 +109,8 @@ TEST(BatchSolvers, EachStopsOnItsOwnAndStartsFromItsX) {
 TEST(BatchSolvers, RightHandSidesOfAnyMagnitudeAndZerosOnTheDiagonalAreSolved) {
   const Entries<double> a{2, 2, {{0, 0, 0}, {0, 1, 2}, {1, 0, 4}, {1, 1, 1}}};
   on_each_executor([&](const Executor& exec) {
-    const batch::MultiVector<double> b(2, column<double>(exec, {2e300, 5e300, 2e-300, 5e-300}));
-    const auto x = batch::MultiVector<double>::zeros(exec, 2, 2, 1);
+    const batch::Vector<double> b(2, column<double>(exec, {2e300, 5e300, 2e-300, 5e-300}));
+    const auto x = batch::Vector<double>::zeros(exec, 2, 2, 1);
     const auto solver = Gmres{.preconditioner = Jacobi{}}.setup(Items<double>{{a, a}}.on(exec));
     EXPECT_TRUE(solver.solve(b, x).converged());
     EXPECT_TRUE(close<double>(x.stacked(), {1e300, 1e300, 1e-300, 1e-300}, 1e-12));
@@ -119,8 +121,8 @@ TEST(BatchSolvers, RoundingCannotFeignAConvergence) {
   // In plain arithmetic this x has no residual at all. The true one is 1.
   const Entries<double> a{2, 2, {{0, 0, 1}, {0, 1, 1}, {1, 1, 1}}};
   on_each_executor([&](const Executor& exec) {
-    const batch::MultiVector<double> b(1, column<double>(exec, {0x1p60, 0x1p60}));
-    const batch::MultiVector<double> x(1, column<double>(exec, {1, 0x1p60}));
+    const batch::Vector<double> b(1, column<double>(exec, {0x1p60, 0x1p60}));
+    const batch::Vector<double> x(1, column<double>(exec, {1, 0x1p60}));
     const Bicgstab method{.stop = {.atol = 0.5, .max_iterations = 0}};
     EXPECT_FALSE(method.setup(Items<double>{{a}}.on(exec)).solve(b, x).converged());
   });
@@ -131,7 +133,7 @@ TEST(BatchSolvers, SystemsTooLargeForSharedMemoryAreSolvedOnTheExecutor) {
   on_each_executor([&](const Executor& exec) {
     const auto solver = Gmres{.preconditioner = Jacobi{}}.setup(items.on(exec));
     const auto b = random_items<double>(exec, 2, 4900, 1, 1);
-    const auto x = batch::MultiVector<double>::zeros(exec, 2, 4900, 1);
+    const auto x = batch::Vector<double>::zeros(exec, 2, 4900, 1);
     const Size before = detail::context_of(exec).bytes_to_host();
     EXPECT_TRUE(solver.solve(b, x).converged());
     EXPECT_LT(detail::context_of(exec).bytes_to_host() - before, 1000);
@@ -148,7 +150,7 @@ TEST(BatchSolvers, TheBitsDoNotDependOnTheThreads) {
     std::vector<std::vector<double>> solutions;
     for (const int threads : {1, 3}) {
       const Executor exec = omp_executor({.threads = threads, .simd = simd});
-      const auto x = batch::MultiVector<double>::zeros(exec, 40, 340, 1);
+      const auto x = batch::Vector<double>::zeros(exec, 40, 340, 1);
       const auto solver = Bicgstab{.preconditioner = Jacobi{}}.setup(items.on(exec));
       EXPECT_TRUE(solver.solve(random_items<double>(exec, 40, 340, 1, 1), x).converged());
       solutions.push_back(x.stacked().to_vector());
@@ -161,7 +163,7 @@ TEST(BatchSolvers, TheBitsDoNotDependOnTheThreads) {
 TEST(BatchSolvers, EmptySystemsConverge) {
   on_each_executor([](const Executor& exec) {
     const batch::Dense<float> a(3, 0, 0, Array<float>::uninitialized(exec, 0));
-    const auto none = [&] { return batch::MultiVector<float>::zeros(exec, 3, 0, 1); };
+    const auto none = [&] { return batch::Vector<float>::zeros(exec, 3, 0, 1); };
     EXPECT_TRUE(Gmres{}.setup(a).solve(none(), none()).item(2).converged());
   });
 }
@@ -181,7 +183,7 @@ TEST(BatchSolvers, WhatABatchCannotDoIsRefused) {
   const auto solver = Cg{}.setup(a);
   const auto b = random_items<double>(reference(), 2, 5, 1, 1);
   EXPECT_TRUE(throws<ArgumentError>([&] { static_cast<void>(solver.solve(b, b)); }, {"b and x"}));
-  const batch::Result result = solver.solve(b, random_items<double>(reference(), 2, 5, 1, 2));
+  const batch::SolveResult result = solver.solve(b, random_items<double>(reference(), 2, 5, 1, 2));
   EXPECT_TRUE(throws<ArgumentError>([&] { result.item(2); }, {"item 2"}));
   EXPECT_TRUE(throws<ArgumentError>([&] { result.item(0, 1); }, {"column 1"}));
 }

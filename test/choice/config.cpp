@@ -126,6 +126,13 @@ TEST(FromJson, LeavesOtherOptionsAtTheirDefaults) {
             to_json(Gmres{.preconditioner = Ilu{}, .restart = 100}));
 }
 
+TEST(FromJson, TakesAHyphenOrAnUnderscoreInAName) {
+  EXPECT_EQ(
+      to_json(from_json(
+          R"({"type": "reordered", "ordering": "nested-dissection", "method": "block_jacobi"})")),
+      to_json(Reordered{BlockJacobi{}, Ordering::nested_dissection}));
+}
+
 TEST(FromJson, NamesThePathAndTheNearestSpelling) {
   EXPECT_TRUE(rejected(R"({"type": "gmers"})", {"type", "\"gmers\"", "mean \"gmres\""}));
   EXPECT_TRUE(rejected(R"({"type": "cg", "preconditioner": {"type": "ic", "levle": 1}})",

@@ -58,7 +58,8 @@ void use(const rowan::Csr<std::complex<double>>& a);
 
 namespace page_formats {
 extern rowan::Size width, stride, slice_height, block_size;
-extern std::span<const std::int32_t> row_offsets, row_indices, col_indices, slice_offsets, row_order;
+extern std::span<const std::int32_t> row_offsets, row_indices, col_indices, slice_offsets,
+    row_order;
 extern std::span<double> values;
 extern rowan::Ell<double> ell;
 extern rowan::Coo<double> coo;

@@ -49,14 +49,19 @@ def test_a_wrong_fragment_is_found(prefix: Path, tmp_path: Path) -> None:
 
 @pytest.mark.parametrize(
     ("name", "compiler"),
-    [("eigen", "g++ $(pkg-config --cflags eigen3)"), pytest.param("mpi", "mpicxx", marks=needs_mpi)],
+    [
+        ("eigen", "g++ $(pkg-config --cflags eigen3)"),
+        pytest.param("mpi", "mpicxx", marks=needs_mpi),
+    ],
 )
 def test_the_fragments_of_an_extra_header(
     name: str, compiler: str, prefix: Path, tmp_path: Path
 ) -> None:
     source = fragments(ROOT / f"docs/{name}.md")
     assert "void sample_" in source
-    check(f'#include <rowan/{name}.hpp>\n#include "{PRELUDE}"\n{source}', compiler, prefix, tmp_path)
+    check(
+        f'#include <rowan/{name}.hpp>\n#include "{PRELUDE}"\n{source}', compiler, prefix, tmp_path
+    )
 
 
 def test_the_architecture_quotes_the_sources() -> None:

@@ -31,12 +31,16 @@ def test_from_a_wheel(python: Path, tmp_path: Path) -> None:
     # The installed stubs catch a mistake.
     (tmp_path / "typed.py").write_text("import rowan\nrowan.solve([[1]], [1])[1].iterations + ''\n")
     check = [sys.executable, "-m", "mypy", "--python-executable", str(python), "typed.py"]
-    assert 'Unsupported operand types for + ("int" and "str")' in run(*check, cwd=tmp_path, fails=True)
+    assert 'Unsupported operand types for + ("int" and "str")' in run(
+        *check, cwd=tmp_path, fails=True
+    )
 
 
 def test_from_a_git_url(python: Path, tmp_path: Path) -> None:
     url = commit_checkout(tmp_path / "origin")
     quickly = ["-Ccmake.define.ROWAN_OPTIONAL=OFF", "-Ccmake.build-type=None"]
     run(python, "-m", "pip", "install", "--force-reinstall", "--no-deps", *quickly, f"git+{url}")
-    program = "import rowan; s = rowan.Solver([[2, 0], [1, 1]]); print(s.executor, s.solve([2, 3])[0])"
+    program = (
+        "import rowan; s = rowan.Solver([[2, 0], [1, 1]]); print(s.executor, s.solve([2, 3])[0])"
+    )
     assert run(python, "-c", program, cwd=tmp_path) == "reference [1. 2.]"

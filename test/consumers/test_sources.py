@@ -5,7 +5,15 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import pytest
-from harness import assert_solves, backends, build_project, commit_checkout, copy_checkout, needs_cuda, run
+from harness import (
+    assert_solves,
+    backends,
+    build_project,
+    commit_checkout,
+    copy_checkout,
+    needs_cuda,
+    run,
+)
 
 REFERENCE_ONLY = "-DROWAN_OPTIONAL=OFF"
 

@@ -14,16 +14,19 @@ include_directories("${root}" "${root}/include")
 add_compile_definitions(ROWAN_HAVE_ZLIB ROWAN_HAVE_JSON)
 add_compile_options(-Wall -Wextra -Werror -gline-tables-only -fno-sanitize-recover=all
                     -fsanitize=fuzzer-no-link,address,undefined)
-add_link_options(-fsanitize=fuzzer,address,undefined)
+add_link_options(-fsanitize=fuzzer-no-link,address,undefined)
 
 file(GLOB readers CONFIGURE_DEPENDS "${root}/core/io/*.cpp")
-add_library(parsers OBJECT ${readers} "${root}/core/config/parse.cpp" "${root}/tools/parse.cpp")
+set(others "${root}/core/config/parse.cpp" "${root}/tools/parse.cpp" "${root}/tools/format.cpp")
+add_library(parsers OBJECT ${readers} ${others})
 set_target_properties(parsers PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 8)
-set_property(SOURCE "${root}/core/config/parse.cpp" "${root}/tools/parse.cpp"
-             PROPERTY SKIP_UNITY_BUILD_INCLUSION ON)
+set_property(SOURCE ${others} PROPERTY SKIP_UNITY_BUILD_INCLUSION ON)
 
 foreach(name configuration flags matrix_file seeds)
   add_executable(${name} ${name}.cpp)
   target_link_libraries(${name} PRIVATE parsers "${ROWAN_BUILD}/lib/librowan_reference.a"
     "${ROWAN_BUILD}/lib/librowan_core.a" ZLIB::ZLIB Threads::Threads ${CMAKE_DL_LIBS})
+  if(NOT name STREQUAL "seeds")
+    target_link_options(${name} PRIVATE -fsanitize=fuzzer)
+  endif()
 endforeach()

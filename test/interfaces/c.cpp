@@ -24,7 +24,7 @@ Held<rowan_solver> c_solver(const rowan_matrix* a, const char* configuration) {
 }
 
 template <class V>
-constexpr int c_type = (std::is_same_v<Real<V>, float> ? ROWAN_FLOAT : ROWAN_DOUBLE) +
+constexpr int c_type = (std::is_same_v<Real<V>, float> ? ROWAN_FLOAT32 : ROWAN_FLOAT64) +
                        (std::is_same_v<Real<V>, V> ? 0 : 2);
 
 template <class V, class I>
@@ -92,7 +92,7 @@ TEST(CInterface, BadArraysAreNamedInTheCallersBase) {
   const Held<rowan_executor> exec = c_executor("reference");
   const double values[] = {1, 1};
   const auto create = [&](int base, Size rows, const std::vector<int>& offsets,
-                          const std::vector<int>& cols, int value_type = ROWAN_DOUBLE,
+                          const std::vector<int>& cols, int value_type = ROWAN_FLOAT64,
                           int index_type = ROWAN_INT32) {
     auto* made = reinterpret_cast<rowan_matrix*>(exec.get());
     const int code = rowan_matrix_create_csr(exec.get(), value_type, index_type, base, rows, 2,
@@ -113,7 +113,7 @@ TEST(CInterface, BadArraysAreNamedInTheCallersBase) {
   EXPECT_TRUE(fails_with(create(0, 2, {0, 1, 2}, {}), ROWAN_ARGUMENT_ERROR, "col_indices is NULL"));
   EXPECT_TRUE(
       fails_with(create(0, 2, {0, 1, 2}, {0, 1}, ROWAN_INT32), ROWAN_ARGUMENT_ERROR, "value_type"));
-  EXPECT_TRUE(fails_with(create(0, 2, {0, 1, 2}, {0, 1}, ROWAN_DOUBLE, 4), ROWAN_ARGUMENT_ERROR,
+  EXPECT_TRUE(fails_with(create(0, 2, {0, 1, 2}, {0, 1}, ROWAN_FLOAT64, 4), ROWAN_ARGUMENT_ERROR,
                          "index_type"));
 }
 
@@ -123,7 +123,7 @@ TEST(CInterface, NoExceptionLeavesIt) {
   EXPECT_TRUE(fails_with(rowan_executor_create("hip", &no_executor), ROWAN_ARGUMENT_ERROR, "hip"));
   EXPECT_TRUE(fails_with(rowan_executor_create("", nullptr), ROWAN_ARGUMENT_ERROR, "NULL"));
   EXPECT_TRUE(fails_with(
-      rowan_matrix_read(c_executor("reference").get(), ROWAN_FLOAT, "absent.mtx", &no_matrix),
+      rowan_matrix_read(c_executor("reference").get(), ROWAN_FLOAT32, "absent.mtx", &no_matrix),
       ROWAN_FILE_ERROR, "absent.mtx"));
   EXPECT_TRUE(fails_with(rowan_solver_solve(nullptr, nullptr, nullptr, nullptr),
                          ROWAN_ARGUMENT_ERROR, "rowan_solver_solve: solver is NULL"));
@@ -144,6 +144,16 @@ TEST(CInterface, NoExceptionLeavesIt) {
 }
 
 #if defined(ROWAN_TEST_JSON)
+TEST(CInterface, ATallSystemsLeastSquaresSolutionSucceeds) {
+  const auto a = c_matrix<double, int>("reference", 0, 1, {0, 1, 2}, {0, 0}, {1, 1});
+  const double b[] = {1, 3};
+  double x = 0;
+  rowan_result result{};
+  EXPECT_EQ(rowan_solver_solve(c_solver(a.get(), "lsmr").get(), b, &x, &result), ROWAN_SUCCESS);
+  EXPECT_EQ(result.status, ROWAN_STATUS_LEAST_SQUARES);
+  EXPECT_NEAR(x, 2, 1e-12);
+}
+
 TEST(CInterface, OnlyAConvergedSolveSucceeds) {
   const auto a = c_matrix<double, int>("reference", 0, 2, {0, 1, 2}, {0, 1}, {1, 9});
   const double b[] = {1, 1};

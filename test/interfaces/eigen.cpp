@@ -86,6 +86,21 @@ TEST(EigenSolver, StandsInForEigensOwn) {
   EXPECT_TRUE(eigen_program<Upper>(upper).isApprox(wanted, 1e-12));
 }
 
+TEST(EigenSolver, EveryColumnOfASparseRightHandSideCounts) {
+  using Matrix = Eigen::SparseMatrix<double>;
+  const Matrix a = in_eigen(dominant<double>(20, true, 1));
+  Matrix b(20, 6);
+  b.insert(3, 1) = 1;
+  eigen::ConjugateGradient<Matrix> solver(a);
+  Matrix x = solver.solve(b);
+  EXPECT_EQ(solver.info(), Eigen::Success);
+  EXPECT_LT((a * x - b).norm(), 1e-12);
+  x = solver.setMaxIterations(1).solve(b);
+  EXPECT_EQ(solver.info(), Eigen::NoConvergence);
+  EXPECT_NEAR(solver.error(), (a * x - b).norm(), 1e-12);
+  static_assert(!detail::outlives<Eigen::Ref<const Eigen::VectorXd>>);
+}
+
 TEST(EigenSolver, NeverSucceedsWithAWrongAnswer) {
   using Matrix = Eigen::SparseMatrix<double>;
   const Eigen::VectorXd b = Eigen::Vector2d(1, 0);
@@ -96,6 +111,7 @@ TEST(EigenSolver, NeverSucceedsWithAWrongAnswer) {
   EXPECT_EQ(solver.info(), Eigen::NumericalIssue);
   x = solver.solve(b);
   EXPECT_TRUE(x.hasNaN());
+  EXPECT_TRUE(std::isnan(solver.error()));
   solver.setExecutor(reference()).setPreconditioner(Cholesky{});
   x = solver.compute(in_eigen(by_rows<double>({{2, 1}, {1, 1}}))).solve(b);
   EXPECT_TRUE(x.isApprox(Eigen::Vector2d(1, -1)));

@@ -127,7 +127,7 @@ def reference(declaration: Declaration, types: Combination, number: int) -> str:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--clang", required=True)
-    parser.add_argument("--include", required=True, type=Path)
+    parser.add_argument("--include", required=True, action="append", type=Path)
     parser.add_argument("--output", required=True, type=Path)
     parser.add_argument("--absent", nargs="*", default=[], help="functions that are not built")
     parser.add_argument("--only", help="refer to the functions of this name alone")
@@ -135,7 +135,7 @@ def main() -> None:
     options = parser.parse_args()
 
     includes = "".join(f'#include "{header.as_posix()}"\n' for header in options.headers)
-    flags = [f"-I{options.include}", "-DROWAN_BUILDING_SHARED", "-w"]
+    flags = [*(f"-I{folder}" for folder in options.include), "-DROWAN_BUILDING_SHARED", "-w"]
     try:
         declarations, excluded = read_headers(options.clang, includes, flags)
         wanted = [

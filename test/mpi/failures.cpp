@@ -28,7 +28,8 @@ class OneRankFails : public testing::Test {
 TEST_F(OneRankFails, InItsArguments) {
   const std::vector<Triplet<double>> outside{{0, is_last_rank() ? 36 : 0, 1}};
   EXPECT_TRUE(throws<ArgumentError>(
-      [&] { mpi::Matrix<double>::assemble(reference(), partition, outside); }, {last, "(0, 36)"}));
+      [&] { mpi::Matrix<double>::from_triplets(reference(), partition, outside); },
+      {last, "(0, 36)"}));
   EXPECT_TRUE(throws<ArgumentError>(
       [] { mpi::Partition::from_local(MPI_COMM_WORLD, is_last_rank() ? -1 : 1); }, {last}));
   const Size rows = partition.local().count + (is_last_rank() ? 1 : 0);
@@ -56,6 +57,8 @@ TEST_F(OneRankFails, ToAgreeWithTheOthers) {
   EXPECT_TRUE(throws<ArgumentError>([&] { Gmres{.restart = differs}.setup(a); }, {"differ"}));
   EXPECT_TRUE(throws<ArgumentError>(
       [&] { Cg{.preconditioner = Schwarz{.overlap = differs}}.setup(a); }, {"differ"}));
+  const Minres on_some{.preconditioner = is_last_rank() ? Method(Jacobi{}) : Method()};
+  EXPECT_TRUE(throws<ArgumentError>([&] { on_some.setup(a); }, {"differ", "preconditioner"}));
 }
 
 TEST_F(OneRankFails, ToSetUpItsPreconditioner) {
@@ -65,6 +68,9 @@ TEST_F(OneRankFails, ToSetUpItsPreconditioner) {
     EXPECT_TRUE(throws<NumericalError>([&] { Gmres{.preconditioner = m}.setup(singular); },
                                        {last, "diagonal"}));
   }
+  EXPECT_TRUE(
+      throws<NumericalError>([&] { Gmres{.preconditioner = Schwarz{Lu{}}}.setup(singular); },
+                             {"coarse_correction = false"}));
 }
 
 TEST_F(OneRankFails, InTheMiddleOfASolve) {
@@ -117,7 +123,7 @@ TEST_F(OneRankFails, AtEachAllocationInTurn) {
     int outcome[] = {0, 0};
     Heap::countdown = is_last_rank() ? turn : 0;
     try {
-      const auto own = mpi::Matrix<double>::assemble(exec, partition, mine);
+      const auto own = mpi::Matrix<double>::from_triplets(exec, partition, mine);
       static_cast<void>(method.setup(own).solve(b, Vector::zeros(exec, partition, 1)));
     } catch (const AllocationError&) {
       outcome[0] = 1;

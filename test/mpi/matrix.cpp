@@ -86,7 +86,7 @@ TYPED_TEST(Distributed, VectorsSumEveryRanksEntries) {
   for (const mpi::Partition& partition : partitions_of(9)) {
     for (const Executor& exec : executors()) {
       const mpi::Vector<V> x = dealt(exec, partition, u, 2);
-      const auto y = mpi::Vector<V>::assemble(exec, partition, 2, entries);
+      const auto y = mpi::Vector<V>::from_triplets(exec, partition, 2, entries);
       EXPECT_LE(std::abs(Exact(dot(x, y)) - inner), 200 * epsilon<V>);
       EXPECT_NEAR(norm(x), std::sqrt(squares), 20 * epsilon<V>);
     }
@@ -208,6 +208,19 @@ TEST(ReadDistributed, DamageAndAFileThatOneRankLacksFailEveryRank) {
   };
   EXPECT_TRUE(throws<FileError>(read(file.path()), {"damaged"}));
   EXPECT_TRUE(throws<FileError>(read(is_last_rank() ? "absent.mtx" : file.path()), {"absent.mtx"}));
+}
+
+TEST(ReadDistributed, AnErrorKeepsItsLine) {
+  const SharedFile file([](const std::string& path) {
+    std::ofstream(path) << "%%MatrixMarket matrix coordinate real general\n2 2 2\n1 1 1\n2 2 x\n";
+  });
+  try {
+    mpi::read_matrix<double>(reference(), MPI_COMM_WORLD, file.path());
+    ADD_FAILURE() << "it has been read";
+  } catch (const FileError& error) {
+    EXPECT_EQ(error.line(), 4);
+    EXPECT_TRUE(std::string(error.what()).starts_with("rank 0: " + file.path() + ":4: "));
+  }
 }
 
 TEST(ReadDistributed, MemoryFallsWithTheRanks) {

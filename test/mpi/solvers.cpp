@@ -110,6 +110,28 @@ TEST(DistributedSolve, CgMatchesTheSerialSolutionAndRepeatsItsBits) {
   }
 }
 
+TEST(DistributedSolve, IdrSeesAResidualThatCancelsBetweenRanks) {
+  Entries<double> entries{240, 240};
+  for (Size i = 0; i < 240; ++i) {
+    entries.list.push_back({i, i, 2.5});
+    if (i > 0) entries.list.push_back({i, i - 1, -1.2});
+    if (i < 239) entries.list.push_back({i, i + 1, -0.8});
+  }
+  const auto partition = mpi::Partition::even(MPI_COMM_WORLD, 240);
+  std::vector<double> rhs(240);
+  rhs[30] = 1;
+  rhs[std::size_t(partition.range(world_size() - 1).first + 30)] -= world_size() > 1 ? 1 : 0;
+  const auto x = mpi::Vector<double>::zeros(reference(), partition, 1);
+  const SolveResult result = Idr{}
+                                 .setup(dealt(reference(), partition, entries))
+                                 .solve(dealt(reference(), partition, rhs), x);
+  EXPECT_TRUE(result.converged());
+  EXPECT_NEAR(
+      double(result.iterations()),
+      double(solve(entries.on(reference()), column(reference(), rhs), Idr{}).result.iterations()),
+      2);
+}
+
 TEST(DistributedSolve, ReductionsAreMerged) {
   const Entries<double> entries = entries_in(poisson2d<double>(reference(), 30));
   const auto a = dealt(reference(), mpi::Partition::even(MPI_COMM_WORLD, 900), entries);
@@ -159,7 +181,7 @@ TEST(DistributedSolve, TheCoarseCorrectionKeepsIterationsLevel) {
       entries.push_back({row, row, diagonal});
     }
     const Executor& exec = executors().back();
-    const auto a = mpi::Matrix<double>::assemble(exec, partition, entries);
+    const auto a = mpi::Matrix<double>::from_triplets(exec, partition, entries);
     const mpi::Vector<double> b(partition,
                                 random_dense<double>(exec, count, 1, std::uint64_t(first)));
     const auto x = mpi::Vector<double>::zeros(exec, partition, 1);

@@ -39,7 +39,7 @@ mpi::Matrix<V> dealt(const Executor& exec, const mpi::Partition& partition, cons
   for (Size k = partition.rank(); k < std::ssize(a.list); k += partition.ranks()) {
     mine.push_back(a.list[std::size_t(k)]);
   }
-  return mpi::Matrix<V>::assemble(exec, partition, mine, options);
+  return mpi::Matrix<V>::from_triplets(exec, partition, mine, options);
 }
 
 template <class V>

@@ -4,7 +4,7 @@ import gc
 import signal
 import threading
 import time
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 import pytest
@@ -15,13 +15,16 @@ import rowan
 
 pytestmark = pytest.mark.filterwarnings("error::rowan.ConvergenceWarning")
 
+# SciPy has no type stubs.
+Untyped: TypeAlias = Any
 
-def poisson(points: int) -> Any:
+
+def poisson(points: int) -> Untyped:
     line = sp.diags([-1.0, 2.0, -1.0], [-1, 0, 1], shape=(points, points))
     return sp.csr_array(sp.kronsum(line, line, format="csr"))
 
 
-def residual(a: Any, x: Any, b: Any) -> float:
+def residual(a: Untyped, x: Untyped, b: Untyped) -> float:
     return float(np.linalg.norm(b - a @ x) / np.linalg.norm(b))
 
 
@@ -87,7 +90,9 @@ def test_options_reach_the_method() -> None:
 def test_a_solve_that_fails_says_so() -> None:
     with pytest.warns(rowan.ConvergenceWarning, match="max_iterations") as caught:
         _, result = rowan.solve(A, B, "cg", max_iterations=2)
-    assert not result and result.iterations == 2
+    assert not result.converged and result.iterations == 2
+    with pytest.raises(TypeError, match="converged"):
+        bool(result)
     assert caught[0].filename == __file__
     with pytest.warns(rowan.ConvergenceWarning):
         rowan.solve(sp.csr_array([[1.0, 1.0], [1.0, 1.0]]), [1, 0])
@@ -95,7 +100,7 @@ def test_a_solve_that_fails_says_so() -> None:
 
 def test_a_solver_refers_to_the_matrix_and_keeps_it_alive() -> None:
     a = A.copy()
-    solver = rowan.Solver(a, "cg")
+    solver = rowan.Solver(a, "cg", copy=False)
     a.data *= 2
     del a
     gc.collect()
@@ -104,7 +109,36 @@ def test_a_solver_refers_to_the_matrix_and_keeps_it_alive() -> None:
     assert residual(3 * A, solver.solve(B)[0], B) <= 1e-8
 
 
+@pytest.mark.parametrize("form", ["csr", "csc"])
+def test_by_default_it_keeps_the_values_that_it_was_given(form: str) -> None:
+    a = A.asformat(form).copy()
+    solver = rowan.Solver(a, "cg")
+    a.data *= 2
+    assert residual(A, solver.solve(B)[0], B) <= 1e-8
+
+
+def test_keywords_reach_the_method_inside_a_wrapper() -> None:
+    x, _ = rowan.solve(
+        A, B, {"type": "matched", "method": "gmres"}, preconditioner="ilu", rtol=1e-13
+    )
+    assert residual(A, x, B) <= 1e-13
+    with pytest.raises(rowan.ArgumentError, match="auto takes no preconditioner"):
+        rowan.solve(A, B, preconditioner="ilu")
+    with pytest.raises(rowan.ArgumentError, match="amg takes no tolerance"):
+        rowan.solve(A, B, "amg", rtol=1e-3)
+
+
+@pytest.mark.parametrize("vectors", [np.ones(144), np.stack([np.ones(144), B], 1), 1j + B])
+def test_an_array_in_a_configuration_has_a_row_for_each_unknown(vectors: Untyped) -> None:
+    amg = {"type": "amg", "near_null_space": vectors}
+    assert rowan.solve(A, B + 0j, "cg", preconditioner=amg)[1].converged
+
+
 def test_bad_input_is_named() -> None:
+    with pytest.raises(rowan.ArgumentError, match="round"):
+        rowan.Solver(A, dtype="float32").solve(1e-50 * B)
+    with pytest.raises(rowan.ArgumentError, match="set"):
+        rowan.solve(A, B, {"type": "gmres", "restart": {1}})
     with pytest.raises(rowan.DimensionError, match="143"):
         rowan.solve(A, B[1:])
     with pytest.raises(rowan.DimensionError, match="x0"):
@@ -126,7 +160,7 @@ def test_bad_input_is_named() -> None:
 
 
 def test_a_preconditioner_serves_scipys_solvers() -> None:
-    def iterations(solve: Any, m: Any, b: Any = B) -> int:
+    def iterations(solve: Untyped, m: Untyped, b: Untyped = B) -> int:
         steps: list[Any] = []
         x, info = solve(A, b, M=m, callback=steps.append)
         assert info == 0 and residual(A, x, b) < 1e-4
@@ -157,7 +191,7 @@ def test_pytorch_tensors_are_not_copied(device: str) -> None:
         pytest.skip("PyTorch has no GPU")
     a = torch.tensor(A.toarray() + 0j, device=device).to_sparse_csr()
     b = torch.tensor(B * (1 + 1j), device=device).conj()
-    solver = rowan.Solver(a, "cg")
+    solver = rowan.Solver(a, "cg", copy=False)
     a.values().mul_(2)
     x, _ = solver.solve(b)
     assert x.device == b.device and (solver.executor == "cuda") == (device == "cuda")
@@ -169,7 +203,7 @@ def test_pytorch_tensors_are_not_copied(device: str) -> None:
 def test_cupy_arrays_are_not_copied() -> None:
     cupy = pytest.importorskip("cupy")
     a = pytest.importorskip("cupyx.scipy.sparse").csr_matrix(sp.csr_matrix(A))
-    solver = rowan.Solver(a, "cg")
+    solver = rowan.Solver(a, "cg", copy=False)
     with cupy.cuda.Stream(non_blocking=True):
         a.data *= 2
         x, _ = solver.solve(cupy.asarray(B))

@@ -95,9 +95,8 @@ TEST(FailedAllocations, LeaveABatchUsable) {
     const Csr<double> a = attempt([&] { return poisson2d<double>(exec, 4); });
     const auto solver =
         Gmres{.preconditioner = Jacobi{}}.setup(batch::Csr<double>(a, 1, a.values()));
-    const batch::MultiVector<double> b(
-        1, attempt([&] { return random_dense<double>(exec, 16, 1, 1); }));
-    const auto x = attempt([&] { return batch::MultiVector<double>::zeros(exec, 1, 16, 1); });
+    const batch::Vector<double> b(1, attempt([&] { return random_dense<double>(exec, 16, 1, 1); }));
+    const auto x = attempt([&] { return batch::Vector<double>::zeros(exec, 1, 16, 1); });
     EXPECT_TRUE(attempt([&] { return solver.solve(b, x); }).converged());
   });
 }

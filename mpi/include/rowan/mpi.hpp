@@ -108,8 +108,8 @@ class Vector : public Vector<const V> {
   }
 
   /// The sum of all ranks' entries, as for a matrix; zero elsewhere.
-  ROWAN_API static Vector assemble(const Executor& exec, const Partition& partition, Size cols,
-                                   std::span<const Triplet<V>> entries);
+  ROWAN_API static Vector from_triplets(const Executor& exec, const Partition& partition, Size cols,
+                                        std::span<const Triplet<V>> entries);
 
   const Dense<V>& local() const { return writable_; }
 
@@ -145,8 +145,7 @@ struct MatrixOptions {
 template <class V>
 class Solver;
 
-/// A reference-counted handle to a square sparse matrix, of which each rank has its own rows. Its
-/// values never change.
+/// A reference-counted handle to a square sparse matrix, of which each rank has its own rows.
 template <class V>
 class Matrix {
   static_assert(Value<V>, "a distributed matrix holds float, double or their std::complex");
@@ -158,9 +157,9 @@ class Matrix {
   /// Any rank may give any entries, which lie on the host and have global indices. Duplicates are
   /// summed, rank by rank in the order given. Throws ArgumentError for an entry outside the matrix,
   /// and OverflowError if one rank's entries do not fit 32-bit indices.
-  ROWAN_API static Matrix assemble(const Executor& exec, const Partition& partition,
-                                   std::span<const Triplet<V>> entries,
-                                   const MatrixOptions& options = {});
+  ROWAN_API static Matrix from_triplets(const Executor& exec, const Partition& partition,
+                                        std::span<const Triplet<V>> entries,
+                                        const MatrixOptions& options = {});
 
   ROWAN_API const Executor& executor() const;
   ROWAN_API Partition partition() const;

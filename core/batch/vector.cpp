@@ -7,8 +7,8 @@ namespace detail {
 namespace {
 
 template <class V>
-void check_same_items(std::string_view operation, const batch::MultiVector<const V>& x,
-                      const batch::MultiVector<const V>& y) {
+void check_same_items(std::string_view operation, const batch::Vector<const V>& x,
+                      const batch::Vector<const V>& y) {
   if (x.count() != y.count() || x.rows() != y.rows() || x.cols() != y.cols()) {
     throw DimensionError(message(operation, ": x has ", items_of(x), ", but y has ", items_of(y)));
   }
@@ -16,8 +16,7 @@ void check_same_items(std::string_view operation, const batch::MultiVector<const
 
 template <class V>
 batched::Factors<Plain<V>> item_factors(std::string_view operation, std::string_view name,
-                                        const Dense<const V>& factors,
-                                        const batch::MultiVector<V>& y) {
+                                        const Dense<const V>& factors, const batch::Vector<V>& y) {
   if (factors.rows() != y.count() || (factors.cols() != 1 && factors.cols() != y.cols())) {
     throw DimensionError(message(operation, ": ", name, " is ", shape_of(factors),
                                  ", but needs a row for each of ", items_of(y),
@@ -30,7 +29,7 @@ batched::Factors<Plain<V>> item_factors(std::string_view operation, std::string_
 
 /// A number of type T for each column of each item. The body takes the result as its last member.
 template <class T, class Body, class V, class... Inputs>
-Dense<T> for_each_column(const batch::MultiVector<const V>& x, const Inputs&... inputs) {
+Dense<T> for_each_column(const batch::Vector<const V>& x, const Inputs&... inputs) {
   const auto result = Dense<T>::uninitialized(x.executor(), x.count(), x.cols());
   const Body body{x.rows(), inputs..., output(result)};
   if (x.cols() > 0) {
@@ -45,7 +44,7 @@ Dense<T> for_each_column(const batch::MultiVector<const V>& x, const Inputs&... 
 namespace batch {
 
 template <class V>
-void scale(const rowan::Dense<const V>& alpha, const MultiVector<V>& x) {
+void scale(const rowan::Dense<const V>& alpha, const Vector<V>& x) {
   using namespace detail;
   const Borrowed borrowed("scale", x.executor(), "alpha", alpha.executor());
   map(x.executor(), x.stacked().rows(), x.cols(),
@@ -57,8 +56,8 @@ void scale(const rowan::Dense<const V>& alpha, const MultiVector<V>& x) {
 }
 
 template <class V>
-void axpby(const rowan::Dense<const V>& alpha, const MultiVector<const V>& x,
-           const rowan::Dense<const V>& beta, const MultiVector<V>& y) {
+void axpby(const rowan::Dense<const V>& alpha, const Vector<const V>& x,
+           const rowan::Dense<const V>& beta, const Vector<V>& y) {
   using namespace detail;
   check_same_items<V>("axpby", x, y);
   const Executor& exec = y.executor();
@@ -74,7 +73,7 @@ void axpby(const rowan::Dense<const V>& alpha, const MultiVector<const V>& x,
 }
 
 template <class V>
-rowan::Dense<V> dot(const MultiVector<const V>& x, const MultiVector<const V>& y) {
+rowan::Dense<V> dot(const Vector<const V>& x, const Vector<const V>& y) {
   using namespace detail;
   check_same_items("dot", x, y);
   const Borrowed borrowed("dot", y.executor(), "x", x.executor());
@@ -83,17 +82,17 @@ rowan::Dense<V> dot(const MultiVector<const V>& x, const MultiVector<const V>& y
 }
 
 template <class V>
-rowan::Dense<Real<V>> norm(const MultiVector<const V>& x) {
+rowan::Dense<Real<V>> norm(const Vector<const V>& x) {
   using namespace detail;
   return for_each_column<Real<V>, batched::Length<Plain<V>>>(x, input(x.stacked()));
 }
 
-#define ROWAN_INSTANTIATE(V)                                                                 \
-  template void scale<V>(const rowan::Dense<const V>&, const MultiVector<V>&);               \
-  template void axpby<V>(const rowan::Dense<const V>&, const MultiVector<const V>&,          \
-                         const rowan::Dense<const V>&, const MultiVector<V>&);               \
-  template rowan::Dense<V> dot<V>(const MultiVector<const V>&, const MultiVector<const V>&); \
-  template rowan::Dense<Real<V>> norm<V>(const MultiVector<const V>&);
+#define ROWAN_INSTANTIATE(V)                                                       \
+  template void scale<V>(const rowan::Dense<const V>&, const Vector<V>&);          \
+  template void axpby<V>(const rowan::Dense<const V>&, const Vector<const V>&,     \
+                         const rowan::Dense<const V>&, const Vector<V>&);          \
+  template rowan::Dense<V> dot<V>(const Vector<const V>&, const Vector<const V>&); \
+  template rowan::Dense<Real<V>> norm<V>(const Vector<const V>&);
 ROWAN_FOR_EACH_VALUE(ROWAN_INSTANTIATE)
 #undef ROWAN_INSTANTIATE
 
