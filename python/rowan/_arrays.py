@@ -31,7 +31,7 @@ def as_array(array: Array) -> Array:
 
 def value_type(*arrays: Array) -> str:
     """The narrowest of Rowan's types that holds them all. Integers count as float64."""
-    names = [str(array.dtype).removeprefix("torch.") for array in arrays]
+    names = [getattr(a.dtype, "name", str(a.dtype)).removeprefix("torch.") for a in arrays]
     names = ["float32" if name in ("float16", "bfloat16") else name for name in names]
     names = ["float64" if name.startswith(("int", "uint", "bool")) else name for name in names]
     for name in names:

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <cstdio>
 #include <iostream>
+#include <rowan/extension.hpp>
 #include <rowan/rowan.hpp>
 #include <span>
 #include <vector>

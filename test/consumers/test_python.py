@@ -17,9 +17,10 @@ def python(tmp_path_factory: pytest.TempPathFactory) -> Path:
 
 
 def test_from_a_wheel(python: Path, tmp_path: Path) -> None:
-    # With the flags of the release build, so that ccache serves the libraries.
+    # With the compiler and the flags of the release build, so that ccache serves the libraries.
     werror = f"-Ccmake.define.ROWAN_WERROR={cached('ROWAN_WERROR')}"
-    run(python, "-m", "pip", "wheel", "--no-deps", "--wheel-dir", tmp_path, werror, ROOT)
+    env = {"CXX": cached("CMAKE_CXX_COMPILER")}
+    run(python, "-m", "pip", "wheel", "--no-deps", "--wheel-dir", tmp_path, werror, ROOT, env=env)
     [wheel] = tmp_path.glob("rowan-*.whl")
     run(python, "-m", "pip", "install", "--force-reinstall", "--no-deps", wheel)
 
