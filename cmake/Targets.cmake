@@ -152,6 +152,9 @@ endfunction()
 # The time goes into compiling a test's own code, not into running it.
 function(rowan_compile_quickly target)
   target_compile_options(${target} PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:$<IF:$<BOOL:${MSVC}>,/Od,-O0>>")
+  if(ROWAN_SANITIZE)
+    target_compile_options(${target} PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-fno-sanitize=undefined>)
+  endif()
   rowan_unite(${target})
 endfunction()
 

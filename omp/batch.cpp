@@ -22,7 +22,8 @@ void for_each_system(Context& context, const batched::Solve<Iteration>& k, Size 
   const auto whole_lines = [](Size count) { return (count + line - 1) / line * line; };
   const Size margin = whole_lines(BatchStrips::margin), pitch = whole_lines(k.a.rows) + margin;
   const Size vectors = margin + k.vectors() * pitch;
-  const Size scalars = whole_lines(k.needs.scalars * Size{sizeof(Wide<N>) / sizeof(N)});
+  constexpr Size widening = sizeof(double) / sizeof(Real<N>);
+  const Size scalars = whole_lines(k.needs.scalars * widening);
   const Size each = vectors + scalars + whole_lines(spare) + 2 * line;
   const Size workers = (std::min<Size>)(context.threads(), k.count);
   const Context::Scratch rooms(context, static_cast<std::size_t>(workers * each) * sizeof(N));

@@ -77,7 +77,7 @@ template <class Handle, class Make>
 int create(const char* function, Handle** handle, const Make& make) noexcept {
   return guarded(function, [&] {
     *required(handle, "the place for the new handle") = nullptr;
-    *handle = new Handle{make()};
+    *handle = new Handle{make()};  // NOLINT(bugprone-unhandled-exception-at-new): guarded
   });
 }
 

@@ -9,6 +9,8 @@ configure() {
   read -ra extra <<< "${ROWAN_CMAKE_ARGS:-}"
   if have ccache; then
     export CMAKE_CXX_COMPILER_LAUNCHER=ccache CMAKE_CUDA_COMPILER_LAUNCHER=ccache
+    # With relative paths, the cache also serves the copies of the checkout that test/consumers builds.
+    export CCACHE_BASEDIR=$PWD
   fi
   cmake --preset "$@" --no-warn-unused-cli "${extra[@]}" | sed -n '/^-- Rowan /,/^-- Conf/{/^-- Conf/!p;}'
 }

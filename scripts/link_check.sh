@@ -28,7 +28,7 @@ link_check_preset() {
   configure "$preset" "${options[@]}"
   build "$preset" all -- -k 0
   [[ $preset != wine-* ]] || start_wine
-  run_tests "$preset"
+  run_tests "$preset" -j "$CMAKE_BUILD_PARALLEL_LEVEL"
 }
 
 # link_check [--full | <preset>...]

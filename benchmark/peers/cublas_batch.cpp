@@ -14,6 +14,7 @@ constexpr Size chunk_bytes = Size{16} << 30;
 
 Array<double*> pointers_to(const Executor& exec, double* first, Size step, Size count) {
   std::vector<double*> pointers;
+  pointers.reserve(static_cast<std::size_t>(count));
   for (Size k = 0; k < count; ++k) pointers.push_back(first + k * step);
   return Array<double*>::from_host(exec, pointers);
 }

@@ -18,6 +18,7 @@ struct Union {
 /// Works on the executor of A, with one index for each entry of B as scratch. Throws
 /// DimensionError, MemorySpaceError, OverflowError and AllocationError.
 template <class I>
-Union<I> unite(std::string_view operation, const SparsePattern<I>& a, const SparsePattern<I>& b);
+ROWAN_API Union<I> unite(std::string_view operation, const SparsePattern<I>& a,
+                         const SparsePattern<I>& b);
 
 }  // namespace rowan::detail

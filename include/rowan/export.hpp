@@ -6,8 +6,8 @@
 #endif
 
 // ROWAN_API goes on each out-of-line function. Rowan exports no data, so a consumer needs no
-// dllimport. ROWAN_VISIBLE goes on a class whose type information crosses a library's border;
-// Windows compares that by name.
+// dllimport. ROWAN_VISIBLE goes on a class whose type information crosses a library's border,
+// which Windows compares by name, and on one that is an argument of an exported template.
 #if defined(_WIN32)
 #if defined(ROWAN_BUILDING_SHARED)
 #define ROWAN_API __declspec(dllexport)

@@ -11,7 +11,7 @@ namespace detail {
 
 /// An IEEE 754 binary number of 16 bits, of which `Fraction` follow the point.
 template <int Fraction>
-class Float16 {
+class ROWAN_VISIBLE Float16 {
  public:
   Float16() = default;
 

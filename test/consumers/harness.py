@@ -4,6 +4,7 @@ import os
 import re
 import shutil
 import subprocess
+import tempfile
 from collections.abc import Mapping
 from pathlib import Path
 
@@ -55,6 +56,15 @@ needs_openblas = pytest.mark.skipif(
 def backends() -> list[str]:
     built = ("reference", "omp", "cuda")
     return [name for name in built if (BUILD / f"lib/librowan_{name}.a").exists()]
+
+
+def like_the_release_build() -> tuple[dict[str, str], dict[str, str]]:
+    """The settings and the environment with which ccache serves a copy of the checkout.
+
+    Its build folder has to lie two levels down, as build/release does.
+    """
+    settings = {name: cached(name) for name in ("CMAKE_BUILD_TYPE", "ROWAN_WERROR")}
+    return settings, {"CXX": cached("CMAKE_CXX_COMPILER"), "CCACHE_BASEDIR": tempfile.gettempdir()}
 
 
 def configure(

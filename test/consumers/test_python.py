@@ -5,7 +5,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from harness import ROOT, cached, code_blocks, commit_checkout, run
+from harness import ROOT, code_blocks, commit_checkout, like_the_release_build, run
 
 
 @pytest.fixture(scope="module")
@@ -16,11 +16,18 @@ def python(tmp_path_factory: pytest.TempPathFactory) -> Path:
     return folder / "bin/python"
 
 
+def pip(python: Path, command: str, *arguments: str, base: Path | None = None) -> None:
+    settings, env = like_the_release_build()
+    if base:
+        env["CCACHE_BASEDIR"] = str(base)
+    werror = f"-Ccmake.define.ROWAN_WERROR={settings['ROWAN_WERROR']}"
+    run(python, "-m", "pip", command, "--no-deps", werror, *arguments, env=env)
+
+
 def test_from_a_wheel(python: Path, tmp_path: Path) -> None:
-    # With the compiler and the flags of the release build, so that ccache serves the libraries.
-    werror = f"-Ccmake.define.ROWAN_WERROR={cached('ROWAN_WERROR')}"
-    env = {"CXX": cached("CMAKE_CXX_COMPILER")}
-    run(python, "-m", "pip", "wheel", "--no-deps", "--wheel-dir", tmp_path, werror, ROOT, env=env)
+    options = ["--wheel-dir", str(tmp_path), "-Cbuild-dir=build/wheel"]
+    shutil.rmtree(ROOT / "build/wheel", ignore_errors=True)
+    pip(python, "wheel", *options, str(ROOT), base=ROOT)
     [wheel] = tmp_path.glob("rowan-*.whl")
     run(python, "-m", "pip", "install", "--force-reinstall", "--no-deps", wheel)
 
@@ -39,8 +46,8 @@ def test_from_a_wheel(python: Path, tmp_path: Path) -> None:
 
 def test_from_a_git_url(python: Path, tmp_path: Path) -> None:
     url = commit_checkout(tmp_path / "origin")
-    quickly = ["-Ccmake.define.ROWAN_OPTIONAL=OFF", "-Ccmake.build-type=None"]
-    run(python, "-m", "pip", "install", "--force-reinstall", "--no-deps", *quickly, f"git+{url}")
+    options = ["-Ccmake.define.ROWAN_OPTIONAL=OFF", "-Cbuild-dir=build/pip"]
+    pip(python, "install", "--force-reinstall", *options, f"git+{url}")
     program = (
         "import rowan; s = rowan.Solver([[2, 0], [1, 1]]); print(s.executor, s.solve([2, 3])[0])"
     )

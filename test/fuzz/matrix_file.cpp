@@ -1,7 +1,7 @@
 // Any bytes are a matrix or a FileError, in every way of reading them. The format is told by the
 // content, so the seeds decide which parser is exercised.
-#include <sys/mman.h>
-#include <unistd.h>
+#include <sys/mman.h>  // portable: built on Linux alone
+#include <unistd.h>    // portable: likewise
 
 #include <complex>
 #include <cstdint>

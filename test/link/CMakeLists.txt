@@ -111,7 +111,7 @@ if(TARGET rowan_mpi)
   set(folders "${mpi_include}" ${MPI_CXX_INCLUDE_DIRS})
   list(TRANSFORM folders PREPEND --include=)
   rowan_add_references(link_mpi_references ${folders} --absent ${absent}
-                       HEADERS "${mpi_include}/rowan/mpi.hpp")
+                       HEADERS ${headers} "${mpi_include}/rowan/mpi.hpp")
   target_link_libraries(link_mpi_references PRIVATE rowan::mpi)
   rowan_add_link(link_mpi $<TARGET_OBJECTS:link_mpi_references>)
   target_link_libraries(link_mpi PRIVATE rowan::mpi rowan::rowan)

@@ -7,7 +7,9 @@
 // The size lies before the memory. The tests that look at the count run on one thread.
 void* operator new(std::size_t bytes) {
   using rowan::test::Heap;
-  if (Heap::countdown > 0 && --Heap::countdown == 0) throw std::bad_alloc();
+  if (Heap::countdown > 0) {
+    if (--Heap::countdown == 0) throw std::bad_alloc();
+  }
   auto* const block = static_cast<std::max_align_t*>(std::malloc(sizeof(std::max_align_t) + bytes));
   if (block == nullptr) throw std::bad_alloc();
   *reinterpret_cast<std::size_t*>(block) = bytes;
