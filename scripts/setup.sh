@@ -81,7 +81,7 @@ need_python_tools() {
 
 need_lint_tools() {
   need clang-format-19 clang-format-19 clang-tidy-19 clang-tidy-19 clang++-19 clang-19 \
-    shellcheck shellcheck git git
+    shellcheck shellcheck git git python3-config python3-dev
   need_python_tools
   find_omp_for_clang
   # Debian has no actionlint.

@@ -9,13 +9,18 @@ import json
 import os
 import re
 import subprocess
+import sysconfig
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from pathlib import Path
 
+import nanobind
+
 TIDY = "clang-tidy-19"
 BUILD = Path("build/lint")
 BASE = Path(".ci/tidy-base")
+# Other builds compile these. clang-tidy takes a neighbour's command for them.
+BUILT_ELSEWHERE = (Path("python"), Path("test/fuzz"))
 
 
 @cache
@@ -71,6 +76,8 @@ def advance_base() -> bool:
 
 def check(unit: Path, cache_folder: Path) -> bool:
     extra = [f"-idirafter{cache_folder / 'omp'}", "-Wno-unknown-warning-option", "-UNDEBUG"]
+    if unit.parts[0] == "python":
+        extra += [f"-isystem{nanobind.include_dir()}", f"-isystem{sysconfig.get_path('include')}"]
     headers = f"--header-filter=^{re.escape(str(Path.cwd()))}/"
     command = [TIDY, "-p", str(BUILD), "--quiet", headers, *(f"--extra-arg={a}" for a in extra)]
     result = subprocess.run([*command, str(unit)], capture_output=True, text=True)
@@ -82,6 +89,7 @@ def check(unit: Path, cache_folder: Path) -> bool:
 def run(sources: list[Path], cache_folder: Path, everything: bool) -> bool:
     commands = json.loads((BUILD / "compile_commands.json").read_text("utf-8"))
     compiled = {Path(command["file"]).resolve() for command in commands}
+    compiled |= {s.resolve() for s in sources if s.parent in BUILT_ELSEWHERE}
     # clang 19 cannot parse the headers of CUDA 13.
     units = {s: closure(s) for s in sources if s.suffix == ".cpp" and s.resolve() in compiled}
     if not units:
