@@ -22,7 +22,7 @@ void for_each_system(Context& context, const batched::Solve<Iteration>& k, Size 
   const auto whole_lines = [](Size count) { return (count + line - 1) / line * line; };
   const Size margin = whole_lines(BatchStrips::margin), pitch = whole_lines(k.a.rows) + margin;
   const Size vectors = margin + k.vectors() * pitch;
-  constexpr Size widening = sizeof(double) / sizeof(Real<N>);
+  constexpr Size widening = std::is_same_v<Wide<N>, N> ? 1 : 2;
   const Size scalars = whole_lines(k.needs.scalars * widening);
   const Size each = vectors + scalars + whole_lines(spare) + 2 * line;
   const Size workers = (std::min<Size>)(context.threads(), k.count);

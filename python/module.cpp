@@ -12,20 +12,22 @@ namespace {
 
 namespace nb = nanobind;
 
-/// Each is also the built-in exception that a Python program would expect.
+/// It is also the built-in exception that a Python program would expect.
+template <class E>
+void add_error(nb::module_& m, const char* name, PyObject* built_in) {
+  const nb::exception<E> registered(m, name, nb::make_tuple(m.attr("Error"), nb::handle(built_in)));
+}
+
 void add_errors(nb::module_& m) {
   const nb::exception<Error> base(m, "Error");
-  const auto and_also = [&](PyObject* built_in) {
-    return nb::make_tuple(base, nb::handle(built_in));
-  };
-  nb::exception<ArgumentError>(m, "ArgumentError", and_also(PyExc_ValueError));
-  nb::exception<DimensionError>(m, "DimensionError", and_also(PyExc_ValueError));
-  nb::exception<MemorySpaceError>(m, "MemorySpaceError", and_also(PyExc_ValueError));
-  nb::exception<OverflowError>(m, "OverflowError", and_also(PyExc_OverflowError));
-  nb::exception<AllocationError>(m, "AllocationError", and_also(PyExc_MemoryError));
-  nb::exception<UnsupportedError>(m, "UnsupportedError", and_also(PyExc_NotImplementedError));
-  nb::exception<DeviceError>(m, "DeviceError", and_also(PyExc_RuntimeError));
-  nb::exception<NumericalError>(m, "NumericalError", and_also(PyExc_ArithmeticError));
+  add_error<ArgumentError>(m, "ArgumentError", PyExc_ValueError);
+  add_error<DimensionError>(m, "DimensionError", PyExc_ValueError);
+  add_error<MemorySpaceError>(m, "MemorySpaceError", PyExc_ValueError);
+  add_error<OverflowError>(m, "OverflowError", PyExc_OverflowError);
+  add_error<AllocationError>(m, "AllocationError", PyExc_MemoryError);
+  add_error<UnsupportedError>(m, "UnsupportedError", PyExc_NotImplementedError);
+  add_error<DeviceError>(m, "DeviceError", PyExc_RuntimeError);
+  add_error<NumericalError>(m, "NumericalError", PyExc_ArithmeticError);
 }
 
 std::string represent(const ColumnResult& r) {
