@@ -1,11 +1,12 @@
-// A block takes one system of a batch after the other. A whole solve is one kernel, with the
-// vectors in shared memory where they fit, and the matrix's values too.
+// A block takes one system of a batch after the other. A whole solve is one kernel. What does not
+// suit the registers has its vectors in shared memory where they fit, and the matrix's values too.
 #include "core/kernels/batch.hpp"
 
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
 
+#include "cuda/batch_registers.cuh"
 #include "cuda/batch_tuning.hpp"
 #include "cuda/sweep.cuh"
 
@@ -110,6 +111,14 @@ void run(Context& context, const batched::EachColumn<Body>& k) {
 template <class Iteration>
 void run(Context& context, const batched::Solve<Iteration>& k) {
   using N = typename Iteration::Number;
+  if constexpr (batch::has_register_engine<Iteration>) {
+    if (batch::suits_registers(k)) {
+      const auto warps =
+          static_cast<int>(blocks_for(k.a.rows, batch::held_rows * tuning::warp_size));
+      return queue(context, batch::solve_in_registers<Iteration>,
+                   {static_cast<unsigned>(k.count * k.cols), warps * tuning::warp_size}, k);
+    }
+  }
   const DeviceGuard guard(context.device());
   const auto* const kernel = reinterpret_cast<const void*>(batch::solve<Iteration>);
   cudaFuncAttributes compiled{};

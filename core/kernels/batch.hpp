@@ -18,7 +18,7 @@ template <class N>
 struct InvertDiagonal : Step<BatchKernels, N> {
   Pattern a;
   const N* values;
-  Packed<N> factors;
+  Packed<N> result;
 
   ROWAN_HD static bool active(const Monitor& /*s*/) { return true; }
   ROWAN_HD void operator()(At at, const Monitor& /*s*/) const {
@@ -28,7 +28,7 @@ struct InvertDiagonal : Step<BatchKernels, N> {
       if (col == row) entry = values[slot];
     });
     const N one = cast<N>(1.0), inverse = is_zero(entry) ? one : one / entry;
-    factors[at] = is_finite(inverse) && !is_zero(inverse) ? inverse : one;
+    result[at] = is_finite(inverse) && !is_zero(inverse) ? inverse : one;
   }
 };
 
@@ -39,7 +39,7 @@ struct Exact : vouch::OnConverged<N, Squares> {
   const N* values;
   View<const N> b;
   View<N> x;
-  Packed<N> r;
+  Packed<N> result;
   double share;
 
   ROWAN_HD Squares operator()(At at, const Monitor& s) const {
@@ -58,7 +58,7 @@ struct Exact : vouch::OnConverged<N, Squares> {
       for_each_term([&](Wide<N> entry, Wide<N> v) { parts.add_product(entry, v); });
       residual = -parts.total<Wide<N>>();
     }
-    r[at] = cast<N>(residual);
+    result[at] = cast<N>(residual);
     return Squares::of(residual);
   }
   ROWAN_HD static void finish(Monitor& s, Size /*col*/, const Squares& sum) {
@@ -136,27 +136,28 @@ struct Solve {
   Iteration iteration;
   Limits limits;
   bool jacobi;
-  /// The iteration's own. The best x and Jacobi's factors follow its vectors.
+  /// The iteration's own. Jacobi's factors and the best x lie before its vectors, so that every
+  /// vector's number is a constant.
   Needs needs;
   Monitor* outcomes;
 
   ROWAN_HD Size vectors() const { return needs.vectors + (jacobi ? 2 : 1); }
 
   ROWAN_HD Workspace<N> workspace(N* first, Size pitch, Wide<N>* scalars) const {
-    return {first, pitch, scalars, {jacobi ? first + (needs.vectors + 1) * pitch : nullptr}};
+    return {first + (jacobi ? 2 : 1) * pitch, pitch, scalars, {jacobi ? first : nullptr}};
   }
 
   /// The cycles of core/solver/krylov.cpp, for one column. The engine has the item's values.
   template <class E>
   ROWAN_HD void solve_one(E& e, Size item, Size col) const {
     const Workspace<N>& w = e.workspace();
-    const Packed<N> d = w[0], r = w[1], best = w[needs.vectors];
+    const Packed<N> d = w[0], r = w[1], best = w[-1];
     const View<const N> rhs = column_of(b, a.rows, item, col);
     const View<N> solution = column_of(x, a.rows, item, col);
     const Monitor& s = e.state;
     const double share = vouch::share_of_a_row(a.rows);
 
-    if (jacobi) e.sweep(InvertDiagonal<N>{{}, a, e.values, w[needs.vectors + 1]});
+    if (jacobi) e.sweep(InvertDiagonal<N>{{}, a, e.values, w[-2]});
     e.sweep(krylov::Start<N>{{}, rhs, limits});
     e.sweep(krylov::Load<N>{{}, solution, d, 1, false});
     for (;;) {

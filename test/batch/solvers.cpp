@@ -54,29 +54,82 @@ TYPED_TEST(BatchSolvers, EachSystemConvergesInTheIterationsThatItTakesAlone) {
   }
 }
 
-TEST(BatchSolvers, ASystemThatFailsLeavesTheOthersAsTheyWouldBe) {
+/// Five points on a grid, with some rows made long, the last among them.
+template <class V>
+Entries<V> with_long_rows(Size rows) {
+  Entries<V> a{rows, rows};
+  for (Size row = 0; row < rows; ++row) {
+    a.list.push_back({row, row, number<V>(5)});
+    for (const Size col : {row - 7, row - 1, row + 1, row + 7}) {
+      if (col >= 0 && col < rows) a.list.push_back({row, col, number<V>(-1)});
+    }
+  }
+  for (const Size row : {Size{3}, Size{35}, rows - 1}) {
+    for (Size col = 12; col < 28; col += 2) {
+      a.list.push_back({row, col, number<V>(0.1)});
+      a.list.push_back({col, row, number<V>(0.1)});
+    }
+  }
+  return a;
+}
+
+// On CUDA, the sizes and the rows' lengths choose the engine and its number of warps.
+TYPED_TEST(BatchSolvers, AnySizeAndAnyLengthOfRowsIsSolved) {
+  using V = TypeParam;
+  const double rtol = epsilon<V> > 1e-10 ? 1e-5 : 1e-10;
+  for (const auto& [method, hermitian] : batch_methods({.rtol = rtol})) {
+    SCOPED_TRACE(to_json(method));
+    for (const Entries<V>& a :
+         {with_long_rows<V>(65), with_long_rows<V>(300), nine_points<V>(16, 8, hermitian),
+          nine_points<V>(32, 32, hermitian), nine_points<V>(41, 25, hermitian)}) {
+      const Items<V> items = ever_heavier(a, 2);
+      const auto solved = [&](const Executor& exec, BatchFormat format) {
+        const auto b = random_items<V>(exec, 2, a.rows, 2, 5);
+        const auto x = random_items<V>(exec, 2, a.rows, 2, 6);
+        const batch::SolveResult result = method.setup(items.on(exec, format)).solve(b, x);
+        EXPECT_TRUE(result.converged()) << exec.name() << a.rows;
+        for (Size k = 0; k < 2; ++k) {
+          EXPECT_LE(relative_residual<V>(items.list[std::size_t(k)], item_of<V>(b, k, 1 - k),
+                                         item_of<V>(x, k, 1 - k)),
+                    1.01 * rtol);
+        }
+        return double(result.iterations());
+      };
+      const double expected = solved(reference(), BatchFormat::csr);
+      for (const BatchFormat format : {BatchFormat::csr, BatchFormat::ell}) {
+        EXPECT_NEAR(solved(executors().back(), format), expected, 1 + 0.15 * expected);
+      }
+    }
+  }
+}
+
+class BatchOfWidth : public testing::TestWithParam<Size> {};
+INSTANTIATE_TEST_SUITE_P(BatchSolvers, BatchOfWidth, testing::Values(8, 25));
+
+TEST_P(BatchOfWidth, ASystemThatFailsLeavesTheOthersAsTheyWouldBe) {
+  const Size rows = GetParam() * 6;
   for (const auto& [method, hermitian] : batch_methods({.max_iterations = 200})) {
     SCOPED_TRACE(to_json(method));
-    const Items<double> sound = ever_heavier(nine_points<double>(8, 6, hermitian), 8);
+    const Items<double> sound = ever_heavier(nine_points<double>(GetParam(), 6, hermitian), 8);
     Items<double> items = sound;
     items.list[1].list[7].value = NAN;
     for (Triplet<double>& entry : items.list[3].list) {
       if (entry.row == 20 || entry.col == 20) entry.value = 0;
     }
-    std::vector<double> rhs = random_values<double>(8 * 48, 1);
-    rhs[5 * 48 + 3] = INFINITY;
-    std::fill_n(rhs.begin() + 6 * 48, 48, 0.0);
+    std::vector<double> rhs = random_values<double>(8 * rows, 1);
+    rhs[std::size_t(5 * rows + 3)] = INFINITY;
+    std::fill_n(rhs.begin() + 6 * rows, rows, 0.0);
     for (const Executor& exec : executors()) {
       const batch::Vector<double> b(8, column(exec, rhs));
-      const auto x = random_items<double>(exec, 8, 48, 1, 2),
-                 y = random_items<double>(exec, 8, 48, 1, 2);
+      const auto x = random_items<double>(exec, 8, rows, 1, 2),
+                 y = random_items<double>(exec, 8, rows, 1, 2);
       const batch::SolveResult result = method.setup(items.on(exec)).solve(b, x);
       const batch::SolveResult without = method.setup(sound.on(exec)).solve(b, y);
       EXPECT_FALSE(result.converged());
       EXPECT_EQ(result.item(1).status(), Status::not_finite);
       EXPECT_FALSE(result.item(3).converged());
       EXPECT_EQ(result.item(5).status(), Status::not_finite);
-      EXPECT_EQ(item_of<double>(x, 6).to_vector(), std::vector<double>(48));
+      EXPECT_EQ(item_of<double>(x, 6).to_vector(), std::vector<double>(std::size_t(rows)));
       for (const Size k : {0, 2, 4, 6, 7}) {
         EXPECT_TRUE(result.item(k).converged()) << exec.name() << k;
         EXPECT_EQ(result.item(k).iterations(), without.item(k).iterations());
@@ -117,12 +170,16 @@ TEST(BatchSolvers, RightHandSidesOfAnyMagnitudeAndZerosOnTheDiagonalAreSolved) {
   });
 }
 
-TEST(BatchSolvers, RoundingCannotFeignAConvergence) {
+TEST_P(BatchOfWidth, RoundingCannotFeignAConvergence) {
   // In plain arithmetic this x has no residual at all. The true one is 1.
-  const Entries<double> a{2, 2, {{0, 0, 1}, {0, 1, 1}, {1, 1, 1}}};
+  const Size rows = GetParam() * 6;
+  Entries<double> a{rows, rows, {{0, rows - 1, 1}}};
+  for (Size row = 0; row < rows; ++row) a.list.push_back({row, row, 1});
+  const std::vector<double> rhs(std::size_t(rows), 0x1p60);
+  std::vector<double> start = rhs;
+  start[0] = 1;
   on_each_executor([&](const Executor& exec) {
-    const batch::Vector<double> b(1, column<double>(exec, {0x1p60, 0x1p60}));
-    const batch::Vector<double> x(1, column<double>(exec, {1, 0x1p60}));
+    const batch::Vector<double> b(1, column(exec, rhs)), x(1, column(exec, start));
     const Bicgstab method{.stop = {.atol = 0.5, .max_iterations = 0}};
     EXPECT_FALSE(method.setup(Items<double>{{a}}.on(exec)).solve(b, x).converged());
   });
