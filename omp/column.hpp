@@ -30,10 +30,6 @@ inline constexpr Packed<typename Step::Number> Step::* product_input = nullptr;
 
 #if defined(ROWAN_X86)
 
-inline bool has_avx2(const Context& context) {
-  return context.simd() == Simd::avx2 || context.simd() == Simd::avx512;
-}
-
 ROWAN_TARGET("avx2") inline double sum_of_lanes(__m256d four) {
   const __m128d two = _mm_add_pd(_mm256_castpd256_pd128(four), _mm256_extractf128_pd(four, 1));
   return _mm_cvtsd_f64(_mm_add_sd(two, _mm_unpackhi_pd(two, two)));

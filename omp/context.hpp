@@ -42,4 +42,8 @@ class Context final : public detail::Context {
   Simd simd_;
 };
 
+inline bool has_avx2(const Context& context) {
+  return context.simd() == Simd::avx2 || context.simd() == Simd::avx512;
+}
+
 }  // namespace rowan::detail::omp

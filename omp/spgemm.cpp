@@ -12,6 +12,7 @@
 #include "core/kernels/family_table.hpp"
 #include "omp/context.hpp"
 #include "omp/spgemm_columns.hpp"
+#include "omp/spgemm_nodes.hpp"
 #include "omp/spgemm_rows.hpp"
 #include "omp/spgemm_tuning.hpp"
 
@@ -270,7 +271,7 @@ void run(Context& context, const spgemm::Values<N, I>& k) {
   workers.share([&](Size worker) {
     return [&, sums = scratch.as<N>() + worker * stride](Size begin, Size end) {
       for (Size row = begin; row < end;) {
-        const Size done = multiply_rows_together(k, row, end, sums, width);
+        const Size done = multiply_rows_together(k, row, end, sums, width, has_avx2(context));
         if (done == 0) multiply_row(k, row, sums, width, lists);
         row += (std::max<Size>)(done, 1);
       }

@@ -24,15 +24,6 @@ Size for_each_in_window(const csr::Pattern<I>& a, const csr::Pattern<I>& b, Size
   return next;
 }
 
-/// Whether a row has the pattern of the one before, as a node's unknowns do.
-template <class I>
-bool repeats(const csr::Pattern<I>& a, Size row) {
-  const I* const begin = a.col_indices + a.row_offsets[row];
-  const I length = spgemm::row_length(a, row);
-  return length > 0 && length == spgemm::row_length(a, row - 1) && *begin == begin[-length] &&
-         std::equal(begin, begin + length, begin - length);
-}
-
 /// Adds all of a row's products to `sums`, which starts at the column `first`.
 template <class N, class I>
 void add_products(const spgemm::Values<N, I>& k, Size row, Size first, N* sums) {
@@ -65,43 +56,6 @@ void multiply_row(const spgemm::Values<N, I>& k, Size row, N* sums, Size width, 
     }
     for (Size entry = begin; entry < stop; ++entry) k.c_values[entry] = sums[cols[entry] - first];
   }
-}
-
-inline constexpr Size most_together = 4;
-
-/// Multiplies the rows from `row` on that have one pattern, before `end`, in one pass over B.
-/// Returns their number, or 0 where that does not apply.
-template <class N, class I>
-Size multiply_rows_together(const spgemm::Values<N, I>& k, Size row, Size end, N* sums,
-                            Size width) {
-  Size count = 1;
-  while (count < most_together && row + count < end && repeats(k.a, row + count)) ++count;
-  const Size entries = spgemm::row_length(k.c, row), length = spgemm::row_length(k.a, row);
-  if (count == 1 || entries == 0) return 0;
-  const I* const cols = k.c.col_indices + k.c.row_offsets[row];
-  const Size first = cols[0];
-  if ((cols[entries - 1] - first + 1) * most_together > width) return 0;
-  const auto sums_of = [&](Size col) { return sums + (col - first) * most_together; };
-  for (Size entry = 0; entry < entries; ++entry)
-    std::fill_n(sums_of(cols[entry]), most_together, N{});
-  const I* const b_cols = k.b.col_indices;
-  const N* const b_values = k.b_values;
-  for (Size left = k.a.row_offsets[row]; left < k.a.row_offsets[row + 1]; ++left) {
-    N factors[most_together]{};
-    for (Size lane = 0; lane < count; ++lane) factors[lane] = k.a_values[left + lane * length];
-    const I* const bounds = k.b.row_offsets + k.a.col_indices[left];
-    for (Size right = bounds[0], last = bounds[1]; right < last; ++right) {
-      N* const own = sums_of(b_cols[right]);
-      const N value = b_values[right];
-      for (Size lane = 0; lane < most_together; ++lane) own[lane] += factors[lane] * value;
-    }
-  }
-  N* const out = k.c_values + k.c.row_offsets[row];
-  for (Size lane = 0; lane < count; ++lane) {
-    for (Size entry = 0; entry < entries; ++entry)
-      out[lane * entries + entry] = sums_of(cols[entry])[lane];
-  }
-  return count;
 }
 
 }  // namespace rowan::detail::omp

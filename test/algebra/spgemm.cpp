@@ -98,7 +98,9 @@ std::vector<Case> small_cases() {
       {"an inner product", full(1, 1500), full(1500, 1)},
       {"long rows", full(2, 4), scattered(4, 3000, 1, [](Size) { return 500; })},
       {"a mesh", mesh(3, 1), mesh(3, 1)},
-      {"nodes times a tall matrix", mesh(2, 7), scattered(56, 20, 1, few)}};
+      {"nodes times a tall matrix", mesh(2, 7), scattered(56, 20, 1, few)},
+      {"nodes times nodes of another size", mesh(2, 5),
+       with_rows(40, 30, [](Size i) { return run_of(i / 4 % 3 * 6, i / 4 % 4 * 6); })}};
   for (std::uint64_t seed = 0; seed < 4; ++seed) {
     cases.push_back({"random", scattered(40, 30, seed, few),
                      scattered(30, Size{9} << (3 * seed), seed + 9, few)});
