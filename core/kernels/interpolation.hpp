@@ -75,14 +75,15 @@ struct Orthonormalise {
 
 /// P = (I − damping D⁻¹ A) T, where row i of T is row i of Q in the columns of its aggregate
 /// (Vaněk, Mandel and Brezina, Computing 56, 1996). Without Q, T holds ones. What falls outside
-/// the pattern goes to the row's own aggregate, so that P still reproduces the constants.
+/// the pattern goes to the row's own aggregate, so that P still reproduces the constants. Over rows
+/// and `lanes`, which is 1 or the width.
 template <class N>
 struct SmoothAggregates {
   using Family = InterpolationKernels;
   Couplings<N> m;
   const Int* aggregates;
   const N* q;
-  Int width;
+  Int width, lanes;
   Real<N> damping;
   Graph p;
   N* values;
@@ -90,6 +91,9 @@ struct SmoothAggregates {
   /// The longest row without Q whose sums stay in registers. A search, and a store that waits for
   /// it, take several times as long.
   static constexpr int most = 8;
+
+  /// The usual width, that of a solid, gets loops of a fixed length.
+  static constexpr int rigid_modes = 6;
 
   ROWAN_HD void fill_short(Size row, N factor) const {
     const Int begin = p.row_offsets[row], count = p.row_offsets[row + 1] - begin;
@@ -112,11 +116,25 @@ struct SmoothAggregates {
     }
   }
 
-  ROWAN_HD void add(Size slot, N weight, Size row) const {
+  /// An aggregate's first entry in a row of P, or -1. Counting in a short row takes no branch.
+  ROWAN_HD Size find(Size row, Int aggregate) const {
+    const Size begin = p.row_offsets[row], end = p.row_offsets[row + 1];
+    const Size col = Size{aggregate} * width;
+    if (end - begin > Size{2} * most * width) return csr::find_entry(p, row, col);
+    Size found = 0;
+    for (Size k = begin; k < end; k += width) found += (k + 1) * Size{p.col_indices[k] == col};
+    return found - 1;
+  }
+
+  ROWAN_HD void add(Size slot, N weight, Size row, Size lane) const {
     if (q == nullptr) {
       values[slot] += weight;
+    } else if (lanes == 1 && width == rigid_modes) {
+      N terms[rigid_modes];
+      for (int j = 0; j < rigid_modes; ++j) terms[j] = weight * q[row * rigid_modes + j];
+      for (int j = 0; j < rigid_modes; ++j) values[slot + j] += terms[j];
     } else {
-      for (Int j = 0; j < width; ++j) values[slot + j] += weight * q[row * width + j];
+      for (Size j = lane; j < width; j += lanes) values[slot + j] += weight * q[row * width + j];
     }
   }
 
@@ -124,17 +142,17 @@ struct SmoothAggregates {
     const Int begin = p.row_offsets[at.row], end = p.row_offsets[at.row + 1];
     const N factor = cast<N>(-damping) / m.diagonal[at.row];
     if (q == nullptr && end - begin <= most) return fill_short(at.row, factor);
-    for (Int k = begin; k < end; ++k) values[k] = N{};
-    const Size own = csr::find_entry(p, at.row, Size{aggregates[at.row]} * width);
-    if (own >= 0) add(own, cast<N>(1.0), at.row);
+    for (Size k = begin + at.col; k < end; k += lanes) values[k] = N{};
+    const Size own = find(at.row, aggregates[at.row]);
+    if (own >= 0) add(own, cast<N>(1.0), at.row, at.col);
     Size slot = -1;
     Int last = alone;
     for (Int k = m.a.row_offsets[at.row]; damping != 0 && k < m.a.row_offsets[at.row + 1]; ++k) {
       const Int col = m.a.col_indices[k];
       if (aggregates[col] == alone) continue;
-      if (aggregates[col] != last) slot = csr::find_entry(p, at.row, Size{aggregates[col]} * width);
+      if (aggregates[col] != last) slot = find(at.row, aggregates[col]);
       last = aggregates[col];
-      if (slot >= 0 || own >= 0) add(slot >= 0 ? slot : own, factor * m.values[k], col);
+      if (slot >= 0 || own >= 0) add(slot >= 0 ? slot : own, factor * m.values[k], col, at.col);
     }
   }
 };

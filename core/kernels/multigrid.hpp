@@ -48,27 +48,45 @@ struct MeasureRows : Reduction<MultigridKernels, RowFindings> {
   }
 };
 
-/// Finds the size that each coarse diagonal entry would have without cancellation. An entry that is
-/// lost in the rounding of that belongs to a null vector, and gets this size, so that the smoother
-/// does not magnify noise. On the finest level, `fine_sizes` is null and `fine_diagonal` serves.
+/// Finds the size that each coarse diagonal entry would have without cancellation, in a part for
+/// each of `lanes`. On the finest level, `fine_sizes` is null and `fine_diagonal` serves.
 template <class N>
-struct MendDiagonal {
+struct SizeDiagonal {
   using Family = MultigridKernels;
   Graph r;
   const N* r_values;
   const double* fine_sizes;
   const N* fine_diagonal;
+  Size lanes;
+  Packed<double> parts;
+
+  ROWAN_HD void operator()(At at) const {
+    double size = 0;
+    for (Size k = r.row_offsets[at.row] + at.col; k < r.row_offsets[at.row + 1]; k += lanes) {
+      const Int col = r.col_indices[k];
+      size += real_part(inner(r_values[k], r_values[k])) *
+              (fine_sizes != nullptr ? fine_sizes[col] : magnitude(fine_diagonal[col]));
+    }
+    parts[at] = size;
+  }
+};
+
+/// An entry that is lost in the rounding of that size belongs to a null vector. It gets this size,
+/// so that the smoother does not magnify noise. With one lane, `sizes` may be `parts`.
+template <class N>
+struct MendDiagonal {
+  using Family = MultigridKernels;
+  Graph r;
+  const N* fine_diagonal;
+  Size lanes;
+  const double* parts;
   Graph a;
   N* values;
   double* sizes;
 
   ROWAN_HD void operator()(At at) const {
     double size = 0;
-    for (Int k = r.row_offsets[at.row]; k < r.row_offsets[at.row + 1]; ++k) {
-      const Int col = r.col_indices[k];
-      size += real_part(inner(r_values[k], r_values[k])) *
-              (fine_sizes != nullptr ? fine_sizes[col] : magnitude(fine_diagonal[col]));
-    }
+    for (Size lane = 0; lane < lanes; ++lane) size += parts[at.row * lanes + lane];
     const N like = fine_diagonal[r.col_indices[r.row_offsets[at.row]]];
     sizes[at.row] = size = size > 0 ? size : magnitude(like);
     N& entry = values[csr::find_entry(a, at.row, at.row)];
@@ -146,9 +164,9 @@ struct Residual {
 };
 
 template <class N>
-using MultigridList =
-    List<Sweep<MeasureRows<N>>, Map<MendDiagonal<N>>, Sweep<LanczosQuotient<N>>,
-         Sweep<LanczosStep<N>>, Map<FirstStep<N>>, Map<NextStep<N>>, Map<Residual<N>>>;
+using MultigridList = List<Sweep<MeasureRows<N>>, Map<SizeDiagonal<N>>, Map<MendDiagonal<N>>,
+                           Sweep<LanczosQuotient<N>>, Sweep<LanczosStep<N>>, Map<FirstStep<N>>,
+                           Map<NextStep<N>>, Map<Residual<N>>>;
 
 }  // namespace amg
 

@@ -109,6 +109,18 @@ Csr<S, I> make_csr(const Executor& exec, Size rows, Size cols, Array<const I> ro
                         adopt_or_copy(values, exec)});
 }
 
+template <class V>
+Csr<V> with_values(const Csr<V>& like, const Array<V>& values) {
+  auto format = arrays_of(like);
+  format.values = adopt_or_copy<V>(values, like.executor());
+  format.writable = true;
+  return make_matrix(like.executor(), {like.rows(), like.cols()}, std::move(format));
+}
+
+#define ROWAN_INSTANTIATE(V) template Csr<V> with_values<V>(const Csr<V>&, const Array<V>&);
+ROWAN_FOR_EACH_VALUE(ROWAN_INSTANTIATE)
+#undef ROWAN_INSTANTIATE
+
 }  // namespace detail
 
 template <class S, class I>

@@ -38,6 +38,10 @@ template <class S, class I>
 Csr<S, I> make_csr(const Executor& exec, Size rows, Size cols, Array<const I> row_offsets,
                    Array<const I> col_indices, Array<S> values);
 
+/// A matrix with other values, which shares the pattern and what the backend knows of it.
+template <class V>
+Csr<V> with_values(const Csr<V>& like, const Array<V>& values);
+
 /// The pattern as kernels see it.
 template <class S, class I>
 csr::Pattern<I> pattern_of(const Csr<S, I>& a) {

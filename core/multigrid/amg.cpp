@@ -59,6 +59,8 @@ struct Hierarchy {
 
   std::vector<Stage<V>> stages;
   std::vector<Source> sources;
+  /// From each level to the next.
+  std::vector<Coarsened<V>> steps;
 
   /// Gives a level's shared parts this hierarchy's values.
   void refresh(std::size_t depth) {
@@ -181,7 +183,8 @@ class AmgMethod final : public Prepared<V> {
           stage_for(level, plan, is_last, is_first ? nullptr : &now_.stages[depth]));
       if (const auto& copy = next.sources.back().copy) stage.a = *copy;
       if (is_last) return next;
-      const Coarsened<V> coarse = transfers_[depth].coarsen(level);
+      const Coarsened<V>& coarse = next.steps.emplace_back(
+          transfers_[depth].coarsen(level, is_first ? nullptr : &now_.steps[depth]));
       stage.p = coarse.p;
       stage.r = coarse.r;
       level = measure<V>(coarse.a, coarse.sizes, plan);

@@ -42,6 +42,9 @@ inline constexpr double radius_margin = 1.1;
 /// A longer polynomial would magnify rounding, since it is applied as a product.
 inline constexpr Size most_sweeps = 16;
 
+/// The threads of a GPU that share a row of a restriction, which is long.
+inline constexpr Size device_row_lanes = 8;
+
 /// A dense inverse of more rows takes longer to find than the rest of the set-up.
 inline constexpr Size most_dense_rows = 512;
 

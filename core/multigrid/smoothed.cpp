@@ -56,10 +56,11 @@ class FromAggregates final : public Interpolation<V> {
   Array<V> values(const Level<V>& level) const override {
     const Structure& p = this->pattern();
     const auto values = Array<V>::uninitialized(p.executor(), p.nonzeros());
-    map(p.executor(), p.shape.rows, 1,
+    const Int lanes = p.executor().is_host() ? 1 : basis_.width;
+    map(p.executor(), p.shape.rows, lanes,
         SmoothAggregates<Plain<V>>{
             level.couplings(), of_row_.data(),
-            basis_.vectors ? plain(basis_.vectors->data()) : nullptr, basis_.width,
+            basis_.vectors ? plain(basis_.vectors->data()) : nullptr, basis_.width, lanes,
             static_cast<Real<V>>(smoothed_ ? amg_tuning::damping / level.radius : 0), pattern_of(p),
             plain(values.data())});
     return values;

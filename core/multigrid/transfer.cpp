@@ -51,7 +51,7 @@ std::optional<Transfer<V>> Transfer<V>::find(const Level<V>& level, Modes<V>& mo
 }
 
 template <class V>
-Coarsened<V> Transfer<V>::coarsen(const Level<V>& level) const {
+Coarsened<V> Transfer<V>::coarsen(const Level<V>& level, const Coarsened<V>* earlier) const {
   const Executor& exec = level.a.executor();
   const Structure& p = interpolation->pattern();
   const Array<V> p_values = interpolation->values(level);
@@ -65,11 +65,22 @@ Coarsened<V> Transfer<V>::coarsen(const Level<V>& level) const {
                  values.data());
   }
   const auto sizes = Array<double>::uninitialized(exec, p.shape.cols);
-  map(exec, sizes.size(), 1,
-      MendDiagonal<Plain<V>>{pattern_of(r.pattern), plain(r_values.data()),
+  const Size lanes = exec.is_host() ? 1 : amg_tuning::device_row_lanes;
+  const auto parts = lanes == 1 ? sizes : Array<double>::uninitialized(exec, sizes.size() * lanes);
+  map(exec, sizes.size(), lanes,
+      SizeDiagonal<Plain<V>>{pattern_of(r.pattern),
+                             plain(r_values.data()),
                              level.sizes ? level.sizes->data() : nullptr,
-                             plain(level.diagonal.data()), pattern_of(rap.c), plain(values.data()),
-                             sizes.data()});
+                             plain(level.diagonal.data()),
+                             lanes,
+                             {parts.data()}});
+  map(exec, sizes.size(), 1,
+      MendDiagonal<Plain<V>>{pattern_of(r.pattern), plain(level.diagonal.data()), lanes,
+                             parts.data(), pattern_of(rap.c), plain(values.data()), sizes.data()});
+  if (earlier != nullptr) {
+    return {with_values(earlier->p, p_values), with_values(earlier->r, r_values),
+            with_values(earlier->a, values), sizes};
+  }
   return {with_values(p, p_values), with_values(r.pattern, r_values), with_values(rap.c, values),
           sizes};
 }

@@ -27,7 +27,8 @@ struct Transfer {
   /// Nothing if the level does not coarsen. Else `modes` become the coarse level's.
   static std::optional<Transfer> find(const Level<V>& level, Modes<V>& modes, const Plan& plan);
 
-  Coarsened<V> coarsen(const Level<V>& level) const;
+  /// The matrices share their products' plans with an `earlier` result, if there is one.
+  Coarsened<V> coarsen(const Level<V>& level, const Coarsened<V>* earlier) const;
 };
 
 }  // namespace rowan::detail::amg
