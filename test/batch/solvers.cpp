@@ -171,17 +171,67 @@ TEST(BatchSolvers, RightHandSidesOfAnyMagnitudeAndZerosOnTheDiagonalAreSolved) {
 }
 
 TEST_P(BatchOfWidth, RoundingCannotFeignAConvergence) {
-  // In plain arithmetic this x has no residual at all. The true one is 1.
+  // In plain arithmetic row 0 has no residual at all. The true one is 1.
   const Size rows = GetParam() * 6;
-  Entries<double> a{rows, rows, {{0, rows - 1, 1}}};
-  for (Size row = 0; row < rows; ++row) a.list.push_back({row, row, 1});
-  const std::vector<double> rhs(std::size_t(rows), 0x1p60);
-  std::vector<double> start = rhs;
-  start[0] = 1;
+  Entries<double> a{rows, rows, {{0, 1, 1}, {0, 2, -1}}};
+  for (Size row = 0; row < rows; ++row) {
+    a.list.push_back({row, row, row == 1 || row == 2 ? 0x1p-60 : 1});
+  }
+  std::vector<double> rhs(std::size_t(rows), 1), start = rhs;
+  rhs[0] = 0;
+  rhs[3] = 1.125;
+  start[1] = start[2] = 0x1p60;
   on_each_executor([&](const Executor& exec) {
     const batch::Vector<double> b(1, column(exec, rhs)), x(1, column(exec, start));
-    const Bicgstab method{.stop = {.atol = 0.5, .max_iterations = 0}};
-    EXPECT_FALSE(method.setup(Items<double>{{a}}.on(exec)).solve(b, x).converged());
+    const batch::SolveResult result =
+        Bicgstab{.stop = {.atol = 0.5}}.setup(Items<double>{{a}}.on(exec)).solve(b, x);
+    EXPECT_TRUE(result.converged());
+    EXPECT_EQ(result.iterations(), 1);
+    EXPECT_EQ(x.stacked().to_vector()[0], 0);
+  });
+}
+
+TEST_P(BatchOfWidth, ASystemThatLosesGroundGoesBackToItsStart) {
+  const Size rows = GetParam() * 6;
+  Entries<double> a{rows, rows};
+  for (Size row = 0; row < rows; ++row) a.list.push_back({row, row, row % 2 == 0 ? 1 : -0.9});
+  const std::vector<double> start = random_values<double>(rows, 4);
+  on_each_executor([&](const Executor& exec) {
+    const batch::Vector<double> b(1, Dense<double>::filled(exec, rows, 1, 100));
+    const batch::Vector<double> x(1, column(exec, start));
+    const batch::SolveResult result = Cg{}.setup(Items<double>{{a}}.on(exec)).solve(b, x);
+    EXPECT_EQ(result.status(), Status::indefinite);
+    EXPECT_EQ(result.iterations(), 1);
+    EXPECT_EQ(x.stacked().to_vector(), start);
+    EXPECT_NEAR(result.relative_residual(),
+                relative_residual<double>(a, item_of<double>(b, 0), item_of<double>(x, 0)), 1e-12);
+  });
+}
+
+TEST_P(BatchOfWidth, NothingInThePaddingOfAnEllCounts) {
+  const Size rows = GetParam() * 6, stride = rows + 7, width = 4;
+  Entries<double> a{rows, rows};
+  std::vector<std::int32_t> cols(std::size_t(width * stride), -1);
+  std::vector<double> values(cols.size(), NAN);
+  for (Size row = 0; row < rows; ++row) {
+    auto slot = std::size_t(row);
+    for (Size col = (std::max<Size>)(row - 1, 0); col <= (std::min)(row + 1, rows - 1); ++col) {
+      cols[slot] = std::int32_t(col);
+      a.list.push_back({row, col, values[slot] = col == row ? 3 : -1});
+      slot += std::size_t(stride);
+    }
+  }
+  std::fill_n(cols.begin() + rows, stride - rows, 5);
+  on_each_executor([&](const Executor& exec) {
+    const auto own_cols = Array<std::int32_t>::from_host(exec, cols);
+    const auto own_values = Array<double>::from_host(exec, values);
+    const auto ell = batch::Ell<double>::wrap(exec, 1, rows, rows, width, stride,
+                                              {own_cols.data(), own_cols.size()},
+                                              {own_values.data(), own_values.size()});
+    const auto b = random_items<double>(exec, 1, rows, 1, 1);
+    const auto x = batch::Vector<double>::zeros(exec, 1, rows, 1);
+    EXPECT_TRUE(Cg{.preconditioner = Jacobi{}}.setup(ell).solve(b, x).converged());
+    EXPECT_LE(relative_residual<double>(a, item_of<double>(b, 0), item_of<double>(x, 0)), 1e-8);
   });
 }
 

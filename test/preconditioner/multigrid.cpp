@@ -478,6 +478,31 @@ TEST(Amg, KeepsItsOwnValuesAndLosesNothingToALackOfMemory) {
   }
 }
 
+TEST(Amg, ACycleForElasticityIsTheSameOnEveryExecutorAndAfterAnUpdate) {
+  const Amg amg{.coordinates = elasticity3d_coordinates<double>(reference(), 8)};
+  const auto image = [&](const Executor& exec, bool updates) {
+    const Csr<double> a = elasticity3d<double>(exec, 8);
+    const auto scale = [&](double factor) {
+      scale_rows<double>(Dense<double>::filled(exec, a.rows(), 1, factor), a);
+    };
+    if (updates) scale(4);
+    auto cycle = amg.setup(a);
+    if (updates) {
+      scale(0.25);
+      cycle.update(a);
+    }
+    const auto x = Dense<double>::zeros(exec, a.rows(), 1);
+    cycle.apply(random_dense<double>(exec, a.rows(), 1, 1), x);
+    return x;
+  };
+  const std::vector<double> expected = image(reference(), false).to_vector();
+  for (const Executor& exec : executors_with_vault()) {
+    for (const bool updates : {false, true}) {
+      EXPECT_TRUE(close<double>(image(exec, updates), expected, 1e-8)) << exec.name() << updates;
+    }
+  }
+}
+
 TEST(Amg, NeitherSetUpNorCycleCopiesAVectorToTheHost) {
   for (const Executor& exec : executors_with_vault()) {
     if (exec.is_host()) continue;
