@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cmath>
 #include <type_traits>
 
 #include "core/kernels/batch.hpp"
@@ -63,6 +64,21 @@ struct StripEngine : batched::Engine<N, batched::Alone> {
     }
   }
 
+  /// Where all rows' rounding together is within what `Exact` allows, the residual that was just
+  /// judged stands. The norms of A's entries and of x, which vector 0 holds, bound it.
+  void sweep(const batched::Exact<N>& step) {
+    Monitor& s = this->state;
+    if (!step.active(s)) return;
+    const Size rows = this->a.rows;
+    const double rounding = (strips.longest_row + 2) * epsilon<N> *
+                            norm_of(this->values, this->a.slots) *
+                            norm_of(this->vectors[0].data, rows);
+    if (rounding <= step.share * std::sqrt(static_cast<double>(rows)) * s.tolerance) {
+      return vouch::take_exact(s, Squares::of(s.residual), false);
+    }
+    sweep<batched::Exact<N>>(step);
+  }
+
   ROWAN_TARGET("avx2,fma") void multiply(Packed<N> x, Packed<N> y) const {
     if (this->state.done()) return;
     constexpr int height = BatchStrips::height;
@@ -89,6 +105,10 @@ struct StripEngine : batched::Engine<N, batched::Alone> {
   }
 
  private:
+  static double norm_of(const N* x, Size count) {
+    return dots_of_rows(Dots<N>{x, true}, x, 0, count, Simd::avx2).second.root();
+  }
+
   void multiply_rows(const N* x, N* y, int begin, int end) const {
     for (int row = begin; row < end; ++row) y[row] = this->row_times(row, x);
   }

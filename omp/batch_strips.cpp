@@ -8,6 +8,11 @@
 namespace rowan::detail::omp {
 
 BatchStrips::BatchStrips(const batched::Pattern& a) : starts{0} {
+  for (int row = 0; row < a.rows; ++row) {
+    int length = 0;
+    a.for_each_in_row(row, [&](int /*slot*/, int /*col*/) { ++length; });
+    longest_row = (std::max)(longest_row, length);
+  }
   std::vector<int> found;
   for (int first = 0; first + height <= a.rows; first += height) {
     found.clear();

@@ -18,6 +18,7 @@ struct BatchStrips {
 
   int count() const { return static_cast<int>(starts.size()) - 1; }
 
+  int longest_row = 0;
   /// Each whole strip's diagonals. One that has none goes row by row.
   std::vector<int> starts;
   /// Of each diagonal's first row.
