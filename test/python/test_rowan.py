@@ -175,6 +175,8 @@ def test_other_threads_run_and_ctrl_c_ends_a_solve() -> None:
     # This would go on for a minute. The timer's thread can only fire if the GIL is free.
     endless = {"type": "gmres", "restart": 2, "stop": {"max_seconds": 60}}
     solver = rowan.Solver(poisson(400), endless, rtol=1e-14, max_iterations=10**9)
+    # A program that a shell starts in the background ignores the signal.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     threading.Timer(0.5, signal.raise_signal, [signal.SIGINT]).start()
     start = time.monotonic()
     with pytest.raises(KeyboardInterrupt):
