@@ -116,12 +116,11 @@ struct SmoothAggregates {
     }
   }
 
-  /// An aggregate's first entry in a row of P, or -1. A look at each of a few blocks takes no
-  /// branch.
+  /// An aggregate's first entry in a row of P, or -1. Counting in a short row takes no branch.
   ROWAN_HD Size find(Size row, Int aggregate) const {
     const Size begin = p.row_offsets[row], end = p.row_offsets[row + 1];
     const Size col = Size{aggregate} * width;
-    if (width == 1 || end - begin > Size{2} * most * width) return csr::find_entry(p, row, col);
+    if (end - begin > Size{2} * most * width) return csr::find_entry(p, row, col);
     Size found = 0;
     for (Size k = begin; k < end; k += width) found += (k + 1) * Size{p.col_indices[k] == col};
     return found - 1;
