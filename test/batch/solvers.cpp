@@ -191,6 +191,21 @@ TEST_P(BatchOfWidth, RoundingCannotFeignAConvergence) {
   });
 }
 
+TEST_P(BatchOfWidth, AToleranceBelowTheRoundingOfBIsNeverMet) {
+  // In plain arithmetic this x has no residual at all. The true one is 1.
+  const Size rows = GetParam() * 6;
+  Entries<double> a{rows, rows, {{0, rows - 1, 1}}};
+  for (Size row = 0; row < rows; ++row) a.list.push_back({row, row, 1});
+  const std::vector<double> rhs(std::size_t(rows), 0x1p60);
+  std::vector<double> start = rhs;
+  start[0] = 1;
+  on_each_executor([&](const Executor& exec) {
+    const batch::Vector<double> b(1, column(exec, rhs)), x(1, column(exec, start));
+    const Bicgstab method{.stop = {.atol = 0.5, .max_iterations = 0}};
+    EXPECT_FALSE(method.setup(Items<double>{{a}}.on(exec)).solve(b, x).converged());
+  });
+}
+
 TEST_P(BatchOfWidth, ASystemThatLosesGroundGoesBackToItsStart) {
   const Size rows = GetParam() * 6;
   Entries<double> a{rows, rows};
