@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstdint>
 #include <type_traits>
 
 #include "core/kernels/family_table.hpp"
@@ -38,18 +39,20 @@ namespace wide::avx512 {
 namespace bundled {
 namespace {
 
-using bundles::Code;
+using bundles::Codes;
 using bundles::height;
 using layout::Index;
 
 /// Writes the sums of a window's positions, for one vector without gaps. It multiplies by padding
 /// too, so a sum may be NaN for an entry of x that its row does not have.
 template <class S, class N>
-using SumWindow = void (*)(const Index* starts, const Code* codes, const S* values, const N* x,
-                           N* sums);
+using SumWindow = void (*)(const Index* starts, std::uint8_t* code_data, const S* values,
+                           const N* x, N* sums);
 
-template <class S, class N>
-void sum_portably(const Index* starts, const Code* codes, const S* values, const N* x, N* sums) {
+template <int Bytes, class S, class N>
+void sum_portably(const Index* starts, std::uint8_t* code_data, const S* values, const N* x,
+                  N* sums) {
+  const Codes codes{code_data, Bytes};
   for (Size bundle = 0; bundle < bundles::per_window; ++bundle) {
     N own[height]{};
     for (Size slot = starts[bundle] * height; slot < starts[bundle + 1] * height; slot += height) {
@@ -69,25 +72,26 @@ ROWAN_BUNDLE_AVX2 inline __m256d four_of(const float* values) {
   return _mm256_cvtps_pd(_mm_loadu_ps(values));
 }
 
-ROWAN_BUNDLE_AVX2 inline __m256d four_of(const double* x, const Code* codes) {
-  const __m256d low =
-      _mm256_blend_pd(_mm256_broadcast_sd(x + codes[0]), _mm256_broadcast_sd(x + codes[1]), 2);
-  const __m256d high =
-      _mm256_blend_pd(_mm256_broadcast_sd(x + codes[2]), _mm256_broadcast_sd(x + codes[3]), 8);
+ROWAN_BUNDLE_AVX2 inline __m256d four_of(const double* x, Codes codes, Size slot) {
+  const __m256d low = _mm256_blend_pd(_mm256_broadcast_sd(x + codes[slot]),
+                                      _mm256_broadcast_sd(x + codes[slot + 1]), 2);
+  const __m256d high = _mm256_blend_pd(_mm256_broadcast_sd(x + codes[slot + 2]),
+                                       _mm256_broadcast_sd(x + codes[slot + 3]), 8);
   return _mm256_blend_pd(low, high, 12);
 }
 
-template <class S>
-ROWAN_BUNDLE_AVX2 void sum_with_avx2(const Index* starts, const Code* codes, const S* values,
+template <int Bytes, class S>
+ROWAN_BUNDLE_AVX2 void sum_with_avx2(const Index* starts, std::uint8_t* code_data, const S* values,
                                      const double* x, double* sums) {
+  const Codes codes{code_data, Bytes};
   for (Size bundle = 0; bundle < bundles::per_window; ++bundle) {
     __m256d low = _mm256_setzero_pd();
     __m256d high = low;
     for (Size slot = starts[bundle] * height; slot < starts[bundle + 1] * height; slot += height) {
       prefetch_after(values + slot);
-      prefetch_after(codes + slot);
-      low = _mm256_fmadd_pd(four_of(values + slot), four_of(x, codes + slot), low);
-      high = _mm256_fmadd_pd(four_of(values + slot + 4), four_of(x, codes + slot + 4), high);
+      prefetch(codes.address(slot), tuning::prefetch_entries * codes.bytes);
+      low = _mm256_fmadd_pd(four_of(values + slot), four_of(x, codes, slot), low);
+      high = _mm256_fmadd_pd(four_of(values + slot + 4), four_of(x, codes, slot + 4), high);
     }
     _mm256_storeu_pd(sums + bundle * height, low);
     _mm256_storeu_pd(sums + bundle * height + 4, high);
@@ -97,16 +101,17 @@ ROWAN_BUNDLE_AVX2 void sum_with_avx2(const Index* starts, const Code* codes, con
 // The masked forms stand for plain ones that draw a warning from GCC 12.
 template <class S>
 ROWAN_TARGET("avx2,fma,avx512f")
-void sum_with_avx512(const Index* starts, const Code* codes, const S* values, const double* x,
+void sum_with_avx512(const Index* starts, std::uint8_t* code_data, const S* values, const double* x,
                      double* sums) {
+  const Codes codes{code_data, 2};
   const __m512d zero = _mm512_setzero_pd();
   for (Size bundle = 0; bundle < bundles::per_window; ++bundle) {
     __m512d own = zero;
     for (Size slot = starts[bundle] * height; slot < starts[bundle + 1] * height; slot += height) {
       prefetch_after(values + slot);
-      prefetch_after(codes + slot);
-      const __m256i cols =
-          _mm256_cvtepu16_epi32(_mm_loadu_si128(reinterpret_cast<const __m128i*>(codes + slot)));
+      prefetch(codes.address(slot), tuning::prefetch_entries * codes.bytes);
+      const __m256i cols = _mm256_cvtepu16_epi32(
+          _mm_loadu_si128(reinterpret_cast<const __m128i*>(codes.address(slot))));
       const __m512d gathered = _mm512_mask_i32gather_pd(zero, 0xff, cols, x, 8);
       if constexpr (std::is_same_v<S, double>) {
         own = _mm512_fmadd_pd(_mm512_loadu_pd(values + slot), gathered, own);
@@ -131,15 +136,15 @@ N exact_sum(const bundles::Spmv<S, N>& k, const bundles::Row& row, const N* x) {
   return sum;
 }
 
-template <class S, class N>
+template <int Bytes, class S, class N>
 SumWindow<S, N> choose_sum([[maybe_unused]] Simd simd) {
 #if defined(ROWAN_X86)
   if constexpr (std::is_same_v<N, double>) {
-    if (has_fast_gathers(simd)) return &sum_with_avx512<S>;
-    if (simd != Simd::none) return &sum_with_avx2<S>;
+    if (Bytes == 2 && has_fast_gathers(simd)) return &sum_with_avx512<S>;
+    if (simd != Simd::none) return &sum_with_avx2<Bytes, S>;
   }
 #endif
-  return &sum_portably<S, N>;
+  return &sum_portably<Bytes, S, N>;
 }
 
 template <class S, class N>
@@ -149,7 +154,7 @@ void multiply_window(SumWindow<S, N> sum, const bundles::Spmv<S, N>& k, Size win
   const bundles::Place* const order = k.a.order + first;
   N sums[bundles::window_rows];
   const N* const x = finish.x.data + k.a.bases[window];
-  sum(k.a.starts + window * bundles::per_window, k.a.codes, k.values, x, sums);
+  sum(k.a.starts + window * bundles::per_window, k.a.codes.data, k.values, x, sums);
   // Empty rows keep their order, so those beyond the last come last.
   const Size count = (std::min)(bundles::window_rows, k.a.rows - first);
   for (Size at = 0; at < count; ++at) {
@@ -176,7 +181,8 @@ void run(Context& context, const bundles::Spmv<S, N>& k) {
   const Size windows = k.a.windows();
   const Size work = k.a.starts[windows * bundles::per_window] * bundles::height + k.a.rows;
   const Simd simd = context.simd();
-  const auto sum = bundled::choose_sum<S, N>(simd);
+  const auto sum = k.a.codes.bytes == 2 ? bundled::choose_sum<2, S, N>(simd)
+                                        : bundled::choose_sum<3, S, N>(simd);
   context.for_each_task(k.parts, work * k.operands.vectors, [k, windows, simd, sum](Size part) {
     const Size begin = windows * part / k.parts;
     const Size end = windows * (part + 1) / k.parts;

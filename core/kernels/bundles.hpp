@@ -2,13 +2,15 @@
 // row, to a mispredicted branch and to the sum across a register.
 //
 // The rows of each window are sorted by falling length, and stored side by side in bundles, each
-// padded to its first row. A column is a 16-bit distance from the first one that its window has.
+// padded to its first row. A column's code is its distance from the first one that its window has,
+// in two bytes, or in three if any window needs them.
 //
 // All arrays lie on the host. Only a backend that gains from bundles installs this family.
 #pragma once
 
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
 
 #include "core/kernels/bands.hpp"
 
@@ -20,15 +22,35 @@ namespace bundles {
 
 using layout::Index;
 using layout::Pattern;
-using Code = std::uint16_t;
 using Place = std::uint8_t;
 
 inline constexpr Size height = 8;
 inline constexpr Size window_rows = 128;
 inline constexpr Size per_window = window_rows / height;
 
-/// The base of a window whose columns lie too far apart for a Code.
-inline constexpr Index too_wide = -1;
+/// The codes of all slots, for a little-endian processor.
+struct Codes {
+  /// A code is read as four bytes, so this many follow the last.
+  static constexpr Size slack = 2;
+
+  std::uint8_t* data;
+  int bytes;
+
+  const std::uint8_t* address(Size slot) const { return data + slot * bytes; }
+
+  Size operator[](Size slot) const {
+    std::uint32_t word = 0;
+    std::memcpy(&word, address(slot), sizeof word);
+    return word & ((std::uint32_t{1} << 8 * bytes) - 1);
+  }
+
+  void set(Size slot, Size code) const {
+    std::uint8_t* const own = data + slot * bytes;
+    own[0] = static_cast<std::uint8_t>(code);
+    own[1] = static_cast<std::uint8_t>(code >> 8);
+    if (bytes == 3) own[2] = static_cast<std::uint8_t>(code >> 16);
+  }
+};
 
 /// The slots of one row, which lie `height` apart. Padding follows the entries. It has the code 0,
 /// and the value that `bands::is_padding` knows.
@@ -46,7 +68,7 @@ struct Structure {
   Place* order;
   /// Where each bundle starts, in steps of `height` slots.
   Index* starts;
-  Code* codes;
+  Codes codes;
 
   Size windows() const { return (rows + window_rows - 1) / window_rows; }
 
@@ -76,6 +98,8 @@ struct EachWindow {
 struct Sort {
   Pattern a;
   Structure to;
+  /// Gets each window's largest code.
+  Index* reaches;
 
   void operator()(Size window) const {
     constexpr int longest = layout::medium_row;
@@ -92,7 +116,8 @@ struct Sort {
       if (cols[0] < low) low = cols[0];
       if (cols[lengths[k] - 1] > high) high = cols[lengths[k] - 1];
     }
-    to.bases[window] = high - low > UINT16_MAX ? too_wide : static_cast<Index>(low);
+    to.bases[window] = static_cast<Index>(low);
+    reaches[window] = static_cast<Index>(high - low);
     for (int k = 0; k < longest; ++k) places[k + 1] += places[k];
     for (Size k = 0; k < window_rows; ++k) {
       const Size position = window * window_rows + places[longest - lengths[k]]++;
@@ -113,17 +138,18 @@ struct Fill {
   void operator()(Size window) const {
     const Index base = to.bases[window];
     to.for_each_position(window, [&](const Row& row) {
+      const Fill k = *this;  // so that no store of a byte can change it
       Size slot = row.first_slot;
       if (row.number < a.rows) {
         const Size end = a.row_offsets[row.number + 1];
         for (Size entry = a.row_offsets[row.number]; entry < end; ++entry, slot += height) {
-          to.codes[slot] = static_cast<Code>(a.col_indices[entry] - base);
-          stored[slot] = values[entry] == 0 ? S{0} : static_cast<S>(values[entry]);
+          k.to.codes.set(slot, k.a.col_indices[entry] - base);
+          k.stored[slot] = k.values[entry] == 0 ? S{0} : static_cast<S>(k.values[entry]);
         }
       }
       for (; slot < row.end_slot; slot += height) {
-        to.codes[slot] = 0;
-        stored[slot] = -S{0};
+        k.to.codes.set(slot, 0);
+        k.stored[slot] = -S{0};
       }
     });
   }

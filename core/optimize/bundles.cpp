@@ -1,6 +1,8 @@
 #include "core/optimize/bundles.hpp"
 
 #include <algorithm>
+#include <bit>
+#include <cstdint>
 #include <utility>
 
 #include "core/base/executor.hpp"
@@ -24,22 +26,26 @@ class Bundles final : public KernelLayout<V> {
         order_(Array<bundles::Place>::uninitialized(source.exec,
                                                     bases_.size() * bundles::window_rows)),
         starts_(Array<Index>::uninitialized(source.exec, bases_.size() * bundles::per_window + 1)),
-        codes_(Array<bundles::Code>::uninitialized(source.exec, 0)),
+        codes_(Array<std::uint8_t>::uninitialized(source.exec, 0)),
         values_(source.exec) {
-    each_window(bundles::Sort{source.a, structure()});
+    const Array<Index> reaches = Array<Index>::uninitialized(source.exec, bases_.size());
+    each_window(bundles::Sort{source.a, structure(), reaches.data()});
+    reach_ = *std::max_element(reaches.data(), reaches.data() + reaches.size());
     slots_ = counts_to_offsets(starts_) * bundles::height;
   }
 
   /// Whether the codes reach every column, and the layout is smaller than the Csr with any values.
   bool pays() const {
-    const Index* const bases = bases_.data();
-    return std::count(bases, bases + bases_.size(), bundles::too_wide) == 0 &&
+    return std::endian::native == std::endian::little && reach_ < Index{1} << 24 &&
            pattern_bytes() + slots_ * source_.value_bytes <=
                source_.a.nonzeros * (source_.value_bytes + Size{sizeof(Index)});
   }
 
   void load(const Pattern& a, const V* values) override {
-    if (codes_.size() == 0) codes_ = Array<bundles::Code>::uninitialized(source_.exec, slots_);
+    if (codes_.size() == 0) {
+      codes_ = Array<std::uint8_t>::uninitialized(source_.exec, bytes_of_codes());
+      std::fill_n(codes_.data() + slots_ * code_bytes(), bundles::Codes::slack, std::uint8_t{0});
+    }
     values_.resize(slots_, fits_float(source_, values));
     values_.visit([&]<class S>(S* stored) {
       each_window(bundles::Fill<S, V>{a, values, structure(), stored});
@@ -63,18 +69,24 @@ class Bundles final : public KernelLayout<V> {
   Size bytes() const override { return values_.bytes() + pattern_bytes(); }
 
   std::string description() const override {
-    return message("bundles of ", bundles::height, " sorted rows with 16-bit indices",
-                   values_.remark());
+    return message("bundles of ", bundles::height, " sorted rows with ", 8 * code_bytes(),
+                   "-bit indices", values_.remark());
   }
 
  private:
   bundles::Structure structure() const {
-    return {source_.a.rows, bases_.data(), order_.data(), starts_.data(), codes_.data()};
+    return {source_.a.rows,
+            bases_.data(),
+            order_.data(),
+            starts_.data(),
+            {codes_.data(), code_bytes()}};
   }
 
+  int code_bytes() const { return reach_ > UINT16_MAX ? 3 : 2; }
+  Size bytes_of_codes() const { return slots_ * code_bytes() + bundles::Codes::slack; }
+
   Size pattern_bytes() const {
-    return slots_ * Size{sizeof(bundles::Code)} + bytes_of(bases_) + bytes_of(order_) +
-           bytes_of(starts_);
+    return bytes_of_codes() + bytes_of(bases_) + bytes_of(order_) + bytes_of(starts_);
   }
 
   template <class Body>
@@ -86,9 +98,11 @@ class Bundles final : public KernelLayout<V> {
   Array<Index> bases_;
   Array<bundles::Place> order_;
   Array<Index> starts_;
-  Array<bundles::Code> codes_;
+  Array<std::uint8_t> codes_;
   StoredValues<V> values_;
   Size slots_ = 0;
+  /// The largest code.
+  Index reach_ = 0;
 };
 
 }  // namespace

@@ -174,6 +174,7 @@ const std::vector<Case>& cases() {
       {"bundles", Wanted::bundles, ragged(777, 900, 20, 1, 300, 11), "bundles of 8"},
       {"bundles with far bases", Wanted::bundles, shifted(ragged(512, 65'536, 9, 2, 30'000, 12)),
        "bundles"},
+      {"bundles with far columns", Wanted::bundles, ragged(777, wide, 12, 1, wide, 13), "24-bit"},
       {"tiles", Wanted::tiles, ragged(1500, wide, 12, 1, wide, 9), "tiles in"},
       {"tiles and a long row", Wanted::tiles,
        with_long_row(ragged(1500, wide, 12, 1, wide, 10), 7, 100), "1 row apart"}};

@@ -1,6 +1,7 @@
 // Every layout, on every executor that has its kernels.
 #include <functional>
 #include <limits>
+#include <utility>
 
 #include "core/base/linop.hpp"
 #include "rowan/optimize.hpp"
@@ -215,14 +216,18 @@ TEST(Layouts, MatchTheOracleOnRandomShapes) {
 #if defined(ROWAN_HAVE_OMP)
 TEST(Layouts, BundlesReachAsFarAsTheirCodesAndNoFurther) {
   const Executor exec = wanting(Wanted::bundles, omp_executor());
-  for (const Size reach : {65'535, 65'536}) {
+  const std::pair<Size, const char*> reaches[] = {{(1 << 16) - 1, "rows with 16-bit"},
+                                                  {1 << 16, "rows with 24-bit"},
+                                                  {(1 << 24) - 1, "rows with 24-bit"},
+                                                  {1 << 24, "CSR"}};
+  for (const auto& [reach, words] : reaches) {
     Entries<double> a = ragged(256, 300, 9, 1, 300, 1);
     a.cols = reach + 1;
     std::erase_if(a.list, [](const Triplet<double>& entry) { return entry.row == 200; });
     a.list.push_back({200, 0, 0.3});
     a.list.push_back({200, reach, 0.7});
     const Optimized<double> op = optimize(a.on(exec));
-    EXPECT_EQ(says(op, "bundles"), reach == 65'535);
+    EXPECT_TRUE(says(op, words)) << op.description();
     expect_product(op, a);
   }
 }
