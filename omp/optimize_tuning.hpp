@@ -38,7 +38,8 @@ inline constexpr Size band_cached_bytes = Size{512} << 10;
 inline constexpr int band_block_rows = 8;
 inline constexpr Size band_block_prefetch_bytes = 128;
 
-/// How far ahead a tile prefetches x, in entries: about a miss to memory.
-inline constexpr Size tile_lookahead = 48;
+/// How far ahead a tile prefetches x, in entries. On an EPYC, 48 take twice as long where x has
+/// more lines than a panel has entries, and more than 192 gain little.
+inline constexpr Size tile_lookahead = 192;
 
 }  // namespace rowan::detail::omp::tuning

@@ -41,13 +41,14 @@ void for_each_panel(Context& context, Size panels, const Body& body) {
   });
 }
 
-/// Adds a tile's products to the sums of its panel, for one vector without gaps.
+/// Adds products within one tile, whose part of x starts at `x`. The entries that it prefetches for
+/// lie within one tile too, whose part starts at `later_x`.
 template <class S, class N>
-void add_tile(const tiles::Word* words, const S* values, Size count, const N* x, N* sums) {
+void add_run(const tiles::Word* words, const S* values, Size count, const N* x, const N* later_x,
+             N* sums) {
   const auto add = [&](Size k) {
     const tiles::Word word = words[k];
-    // Near the tile's end this asks for the wrong part of x, which does no harm.
-    prefetch(x, (words[k + tuning::tile_lookahead] & tiles::tile_mask) * Size{sizeof(N)});
+    prefetch(later_x, (words[k + tuning::tile_lookahead] & tiles::tile_mask) * Size{sizeof(N)});
     sums[word >> tiles::tile_bits] += times(values[k], x[word & tiles::tile_mask]);
   };
   Size k = 0;
@@ -59,6 +60,25 @@ void add_tile(const tiles::Word* words, const S* values, Size count, const N* x,
   prefetch_after(words + k);
   prefetch_after(values + k);
   for (; k < count; ++k) add(k);
+}
+
+/// Adds a panel's products to its sums, for one vector without gaps.
+template <class S, class N>
+void add_panel(const tiles::Spmv<S, N>& k, Size panel, N* sums) {
+  const N* const x = k.operands.x.data;
+  const Size last = k.a.tiles() - 1;
+  Size later = 0;
+  k.a.for_each_tile(panel, [&](Size col, Size begin, Size end) {
+    while (begin < end) {
+      // The last tile also stands for what follows the panel.
+      const Size turn = later < last ? k.a.start(panel, later + 1) - tuning::tile_lookahead : end;
+      const Size stop = std::clamp(turn, begin, end);
+      add_run(k.a.words + begin, k.values + begin, stop - begin, x + col,
+              x + (later << tiles::tile_bits), sums);
+      if (stop < end) ++later;
+      begin = stop;
+    }
+  });
 }
 
 /// `sums` has a row for each row of the matrix.
@@ -73,17 +93,17 @@ void multiply_panel(Simd simd, const tiles::Spmv<S, N>& k, Size panel, View<N> s
   } else {
     for (Size row = first; row < last; ++row) std::fill_n(&sums(row, 0), operands.vectors, N{0});
   }
-  k.a.for_each_tile(panel, [&](Size col, Size begin, Size end) {
-    if (single) {
-      return add_tile(k.a.words + begin, k.values + begin, end - begin, operands.x.data + col,
-                      sums.data + first);
-    }
-    wide::for_each_group<N, Simd::avx2>(simd, operands.vectors, [&](auto group) {
-      add_tile_entries(group, k.a.words + begin, k.values + begin, end - begin,
-                       View<const N>{&operands.x(col, 0), operands.x.stride},
-                       View<N>{&sums(first, 0), sums.stride});
+  if (single) {
+    add_panel(k, panel, sums.data + first);
+  } else {
+    k.a.for_each_tile(panel, [&](Size col, Size begin, Size end) {
+      wide::for_each_group<N, Simd::avx2>(simd, operands.vectors, [&](auto group) {
+        add_tile_entries(group, k.a.words + begin, k.values + begin, end - begin,
+                         View<const N>{&operands.x(col, 0), operands.x.stride},
+                         View<N>{&sums(first, 0), sums.stride});
+      });
     });
-  });
+  }
   if (operands.dots.parts != nullptr) {
     operands.dots.parts[panel] = dots_of_rows(operands.dots, sums.data, first, last);
   }

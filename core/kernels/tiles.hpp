@@ -27,7 +27,7 @@ inline constexpr int tile_bits = 16;
 inline constexpr Word tile_mask = (Word{1} << tile_bits) - 1;
 
 /// A product looks at the words up to this far beyond the last.
-inline constexpr Size slack = 64;
+inline constexpr Size slack = 192;
 
 struct Structure {
   Size panels;
@@ -43,14 +43,20 @@ struct Structure {
 
   bool has_row(Size row) const { return marks == nullptr || marks[row] != layout::apart; }
 
+  /// The tiles of each panel.
+  Size tiles() const { return ((buckets - 1) >> (tile_bits - bucket_bits)) + 1; }
+
+  /// Where a tile starts. The one after the last starts at the panel's end.
+  Size start(Size panel, Size tile) const {
+    const Size bucket = tile << (tile_bits - bucket_bits);
+    return starts[panel * buckets + (bucket < buckets ? bucket : buckets)];
+  }
+
   /// Calls `visit(first column, begin, end)` for each tile of a panel.
   template <class Visit>
   void for_each_tile(Size panel, const Visit& visit) const {
-    const Index* const own = starts + panel * buckets;
-    const Size step = Size{1} << (tile_bits - bucket_bits);
-    for (Size bucket = 0; bucket < buckets; bucket += step) {
-      visit(bucket << bucket_bits, own[bucket],
-            own[bucket + step < buckets ? bucket + step : buckets]);
+    for (Size tile = 0; tile < tiles(); ++tile) {
+      visit(tile << tile_bits, start(panel, tile), start(panel, tile + 1));
     }
   }
 
