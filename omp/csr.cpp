@@ -77,8 +77,7 @@ template <class I>
 class Pieces {
  public:
   explicit Pieces(const csr::Pattern<I>& a)
-      : a_(a),
-        length_((std::max)(tuning::min_piece_length, path_length(a) / tuning::max_pieces + 1)) {}
+      : a_(a), length_(tuning::piece_length(path_length(a))) {}
 
   Size count() const { return (path_length(a_) + length_ - 1) / length_; }
   csr::Cut<I> start(Size piece) const { return cut_at(a_, piece * length_, length_); }

@@ -42,8 +42,7 @@ template <template <class, class> class Kernel, class N, class I>
 void multiply_in_pieces(Context& context, const Kernel<N, I>& k,
                         const PieceLoops<Kernel<N, I>, N>& loops) {
   const Size steps = path_length(k.a);
-  const Size length =
-      (std::max)(tuning::min_piece_length / k.height / k.height, steps / tuning::max_pieces + 1);
+  const Size length = tuning::piece_length(steps, k.height);
   const Size count = (steps + length - 1) / length;
   const Size parts_each = k.vectors * k.height;
   const Context::Scratch cut_memory(context,

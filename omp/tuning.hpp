@@ -2,6 +2,7 @@
 // number of threads, so neither does any result.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 
 #include "rowan/types.hpp"
@@ -26,12 +27,22 @@ inline constexpr Size tile_rows = 512;
 inline constexpr Size max_sweep_tasks = 1024;
 
 /// SpMV's pieces, in rows plus entries. Finding a piece's start is a binary search, which should be
-/// a small part of its time.
+/// a small part of its time. Beyond the caches it waits for memory several times, so from
+/// `enough_pieces` on they grow to `ample_piece_length` before they grow in number.
 inline constexpr Size min_piece_length = 2048;
+inline constexpr Size enough_pieces = 512;
+inline constexpr Size ample_piece_length = 65536;
 inline constexpr Size max_pieces = 2048;
 
+/// For `steps` rows and entries, each of which is a square block of this side.
+constexpr Size piece_length(Size steps, Size side = 1) {
+  return (std::max)(std::clamp(steps / enough_pieces + 1, min_piece_length / side / side,
+                               ample_piece_length / side / side),
+                    steps / max_pieces + 1);
+}
+
 /// How far ahead SpMV prefetches the matrix, in entries. Hardware prefetchers stop at each page.
-inline constexpr Size prefetch_entries = 384;
+inline constexpr Size prefetch_entries = 768;
 
 /// The tasks of a scan or a sort. One thread goes through a table with a row for each.
 inline constexpr Size max_chunks = 128;
