@@ -112,7 +112,15 @@ ROWAN_SET void multiply_band_rows(Group<Sums> group, const bands::Spmv<S, N>& k,
                                   Size end) {
   constexpr int rows = (std::min)(tuning::band_block_rows, Sums::available / 2 / Sums::registers);
   const layout::Operands<N> operands = k.operands;  // so that no store to y can change it
+  // The last diagonal leads the way into the part of x that is not in the cache yet.
+  const Size lead = k.a->diagonals.offsets[k.a->diagonals.count - 1];
+  const Size ahead = tuning::band_block_lookahead / Sums::registers;
   for (Size first = begin; first < end; first += rows) {
+    for (Size row = first + ahead; row < first + ahead + rows; ++row) {
+      Sums::prefetch_row(operands.x.data + group.first, (row + lead) * operands.x.stride,
+                         group.count);
+      Sums::prefetch_row(operands.y.data + group.first, row * operands.y.stride, group.count);
+    }
     if (first + rows <= end && multiply_band_block<rows>(group, *k.a, operands, first)) continue;
     for (Size row = first; row < (std::min)(first + rows, end); ++row)
       multiply_band_row(group, k, row);

@@ -6,7 +6,7 @@
 namespace rowan::detail::omp::tuning {
 
 /// How far ahead a product prefetches scattered rows of x, in entries: about a miss to memory.
-inline constexpr Size spmm_lookahead = 24;
+inline constexpr Size spmm_lookahead = 64;
 
 /// The rows of a piece that tell whether its columns are scattered. The answer changes no bit.
 inline constexpr Size spmm_samples = 8;
