@@ -65,6 +65,10 @@ void sum_portably(const Index* starts, std::uint8_t* code_data, const S* values,
 
 #if defined(ROWAN_X86)
 
+inline void prefetch_codes(Codes codes, Size slot) {
+  prefetch(codes.address(slot), tuning::prefetch_entries * codes.bytes);
+}
+
 #define ROWAN_BUNDLE_AVX2 ROWAN_TARGET("avx2,fma")
 
 ROWAN_BUNDLE_AVX2 inline __m256d four_of(const double* values) { return _mm256_loadu_pd(values); }
@@ -89,7 +93,7 @@ ROWAN_BUNDLE_AVX2 void sum_with_avx2(const Index* starts, std::uint8_t* code_dat
     __m256d high = low;
     for (Size slot = starts[bundle] * height; slot < starts[bundle + 1] * height; slot += height) {
       prefetch_after(values + slot);
-      prefetch(codes.address(slot), tuning::prefetch_entries * codes.bytes);
+      prefetch_codes(codes, slot);
       low = _mm256_fmadd_pd(four_of(values + slot), four_of(x, codes, slot), low);
       high = _mm256_fmadd_pd(four_of(values + slot + 4), four_of(x, codes, slot + 4), high);
     }
@@ -109,7 +113,7 @@ void sum_with_avx512(const Index* starts, std::uint8_t* code_data, const S* valu
     __m512d own = zero;
     for (Size slot = starts[bundle] * height; slot < starts[bundle + 1] * height; slot += height) {
       prefetch_after(values + slot);
-      prefetch(codes.address(slot), tuning::prefetch_entries * codes.bytes);
+      prefetch_codes(codes, slot);
       const __m256i cols = _mm256_cvtepu16_epi32(
           _mm_loadu_si128(reinterpret_cast<const __m128i*>(codes.address(slot))));
       const __m512d gathered = _mm512_mask_i32gather_pd(zero, 0xff, cols, x, 8);

@@ -37,7 +37,8 @@ inline constexpr Size band_cached_bytes = Size{512} << 10;
 /// of the registers. All diagonals are read side by side, so each gets less of the cache.
 inline constexpr int band_block_rows = 8;
 inline constexpr Size band_block_prefetch_bytes = 128;
-/// How far ahead they prefetch x and y, in registers.
+/// How far ahead they prefetch x and y, in registers: a page with AVX-512, where a hardware
+/// prefetcher stops.
 inline constexpr Size band_block_lookahead = 64;
 
 /// How far ahead a tile prefetches x, in entries. On an EPYC, 48 take twice as long where x has

@@ -28,10 +28,11 @@ inline constexpr Size max_sweep_tasks = 1024;
 
 /// SpMV's pieces, in rows plus entries. Finding a piece's start is a binary search, which should be
 /// a small part of its time. Beyond the caches it waits for memory several times, so from
-/// `enough_pieces` on they grow to `ample_piece_length` before they grow in number.
+/// `enough_pieces` on they grow to `ample_piece_length` before they grow in number. Such a piece
+/// still stays in a core's cache from one vector to the next.
 inline constexpr Size min_piece_length = 2048;
 inline constexpr Size enough_pieces = 512;
-inline constexpr Size ample_piece_length = 65536;
+inline constexpr Size ample_piece_length = 16384;
 inline constexpr Size max_pieces = 2048;
 
 /// For `steps` rows and entries, each of which is a square block of this side.
@@ -42,6 +43,7 @@ constexpr Size piece_length(Size steps, Size side = 1) {
 }
 
 /// How far ahead SpMV prefetches the matrix, in entries. Hardware prefetchers stop at each page.
+/// On an EPYC, half as far is up to a tenth slower, and twice as far no faster.
 inline constexpr Size prefetch_entries = 768;
 
 /// The tasks of a scan or a sort. One thread goes through a table with a row for each.

@@ -41,7 +41,7 @@ struct Codes {
   Size operator[](Size slot) const {
     std::uint32_t word = 0;
     std::memcpy(&word, address(slot), sizeof word);
-    return word & ((std::uint32_t{1} << 8 * bytes) - 1);
+    return word & ((std::uint32_t{1} << (8 * bytes)) - 1);
   }
 
   void set(Size slot, Size code) const {
@@ -98,7 +98,7 @@ struct EachWindow {
 struct Sort {
   Pattern a;
   Structure to;
-  /// Gets each window's largest code.
+  /// Gets each window's largest code, which is negative if it has no entry.
   Index* reaches;
 
   void operator()(Size window) const {

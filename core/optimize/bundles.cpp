@@ -35,10 +35,12 @@ class Bundles final : public KernelLayout<V> {
   }
 
   /// Whether the codes reach every column, and the layout is smaller than the Csr with any values.
+  /// Far columns must lie in a few parts of x: only the Csr prefetches scattered ones.
   bool pays() const {
-    return std::endian::native == std::endian::little && reach_ < Index{1} << 24 &&
-           pattern_bytes() + slots_ * source_.value_bytes <=
-               source_.a.nonzeros * (source_.value_bytes + Size{sizeof(Index)});
+    if (std::endian::native != std::endian::little || reach_ >= Index{1} << 24) return false;
+    if (code_bytes() > 2 && locality_of(source_) == Locality::scattered) return false;
+    return pattern_bytes() + slots_ * source_.value_bytes <=
+           source_.a.nonzeros * (source_.value_bytes + Size{sizeof(Index)});
   }
 
   void load(const Pattern& a, const V* values) override {

@@ -149,6 +149,13 @@ Entries<double> ragged(Size rows, Size cols, Size longest, Size run, Size reach,
   return a;
 }
 
+Entries<double> with_gap(Entries<double> a) {
+  constexpr Size gap = 140'000;
+  for (Triplet<double>& entry : a.list) entry.col += 2 * entry.col >= a.cols ? gap : 0;
+  a.cols += gap;
+  return a;
+}
+
 const std::vector<Case>& cases() {
   constexpr Size wide = 140'001;
   static const std::vector<Case> all{
@@ -174,7 +181,8 @@ const std::vector<Case>& cases() {
       {"bundles", Wanted::bundles, ragged(777, 900, 20, 1, 300, 11), "bundles of 8"},
       {"bundles with far bases", Wanted::bundles, shifted(ragged(512, 65'536, 9, 2, 30'000, 12)),
        "bundles"},
-      {"bundles with far columns", Wanted::bundles, ragged(777, wide, 12, 1, wide, 13), "24-bit"},
+      {"bundles with far columns", Wanted::bundles, with_gap(ragged(777, 900, 12, 1, 900, 13)),
+       "24-bit"},
       {"tiles", Wanted::tiles, ragged(1500, wide, 12, 1, wide, 9), "tiles in"},
       {"tiles and a long row", Wanted::tiles,
        with_long_row(ragged(1500, wide, 12, 1, wide, 10), 7, 100), "1 row apart"}};

@@ -34,4 +34,7 @@ Entries<double> stencil(Size nx, Size ny, Size nz, Size block, bool symmetric);
 Entries<double> ragged(Size rows, Size cols, Size longest, Size run, Size reach,
                        std::uint64_t seed);
 
+/// The matrix with its right half moved further than 16 bits reach.
+Entries<double> with_gap(Entries<double> a);
+
 }  // namespace rowan::test

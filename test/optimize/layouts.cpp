@@ -232,6 +232,11 @@ TEST(Layouts, BundlesReachAsFarAsTheirCodesAndNoFurther) {
   }
 }
 
+TEST(Layouts, BundlesLeaveScatteredColumnsToTheCsr) {
+  const Entries<double> a = ragged(777, 400'000, 12, 1, 400'000, 13);
+  EXPECT_EQ(optimize(a.on(wanting(Wanted::bundles, omp_executor()))).description(), "CSR");
+}
+
 TEST(Layouts, KeepTheirValuesWhenAnUpdateRunsOutOfMemory) {
   for (const Case& each : cases()) {
     SCOPED_TRACE(each.name);
@@ -295,6 +300,8 @@ TEST(Layouts, GiveTheSameBitsForEveryThreadCount) {
   const Entries<double> loose = ragged(4000, 140'000, 12, 1, 140'000, 1);
   EXPECT_EQ(product_on(1, Wanted::bands, grid), product_on(3, Wanted::bands, grid));
   EXPECT_EQ(product_on(1, Wanted::bundles, grid), product_on(3, Wanted::bundles, grid));
+  const Entries<double> parted = with_gap(grid);
+  EXPECT_EQ(product_on(1, Wanted::bundles, parted), product_on(3, Wanted::bundles, parted));
   for (const Wanted wanted : {Wanted::slices, Wanted::tiles}) {
     EXPECT_EQ(product_on(1, wanted, loose), product_on(3, wanted, loose));
   }
