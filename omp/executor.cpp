@@ -80,13 +80,13 @@ void Context::run_as_team(Size entries, Work work) {
   team.rethrow();
 }
 
-// A team is the whole one or none: GNU's runtime ends and restarts threads when the size changes.
 /// SpMV's longer pieces count as the short ones that they hold.
 static bool stealing_pays(int threads, Size count, Size entries) {
   const Size short_tasks = count >= tuning::enough_pieces ? entries / tuning::min_piece_length : 0;
   return (std::max)(count, short_tasks) >= threads * tuning::min_tasks_for_stealing;
 }
 
+// A team is the whole one or none: GNU's runtime ends and restarts threads when the size changes.
 void Context::run_tasks(Size count, Size entries, Call call, const void* task) const {
   if (Team* team = Team::led_here(); team != nullptr && Team::is_worth(count, entries)) {
     team->run(count, call, task);
