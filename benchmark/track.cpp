@@ -80,14 +80,6 @@ void Track::record(RaceResult result) {
   if (observer_) observer_(results_.back());
 }
 
-/// CUDA loads a kernel at its first launch, which is no part of a matrix's set-up.
-void Track::load_kernels(const Race& race, const Entry& entry) {
-  const std::string key = race.task + '/' + entry.entrant->name + '/' + entry.variant;
-  if (machine_.exec.is_host() || std::count(loaded_.begin(), loaded_.end(), key) > 0) return;
-  wall_seconds(machine_.exec, entry.prepare().launch);
-  loaded_.push_back(key);
-}
-
 void Track::hold(const Race& race, const std::vector<Entry>& entries) {
   const Executor& exec = machine_.exec;
   RaceResult result{problem_->name, problem_->group, race};
@@ -102,7 +94,9 @@ void Track::hold(const Race& race, const std::vector<Entry>& entries) {
     teams.push_back(result.contenders.size() - 1);
     Runner& runner = runners.emplace_back(Runner{{entry.variant}});
     runner.result.outcome.attempt([&] {
-      load_kernels(race, entry);
+      // At first use a GPU's driver loads kernels and maps pages into the memory pool. What is left
+      // of that depends on the problems that ran before, so it is no part of a matrix's set-up.
+      if (!exec.is_host()) wall_seconds(exec, entry.prepare().launch);
       runner.result.setup_seconds = wall_seconds(exec, [&] { runner.trial = entry.prepare(); });
       if (runner.trial.run_apart) {
         runner.trial.spoil();

@@ -74,14 +74,12 @@ class Track {
       : machine_(machine), options_(options), observer_(observer) {}
 
   void hold(const Race& race, const std::vector<Entry>& entries);
-  void load_kernels(const Race& race, const Entry& entry);
   void record(RaceResult result);
 
   const Machine& machine_;
   const Options& options_;
   const Observer& observer_;
   const Problem* problem_ = nullptr;
-  std::vector<std::string> loaded_;
   std::vector<RaceResult> results_;
 };
 

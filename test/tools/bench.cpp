@@ -8,6 +8,7 @@
 #include <sstream>
 
 #include "benchmark/commands.hpp"
+#include "benchmark/product.hpp"
 #include "benchmark/structure.hpp"
 #include "benchmark/sweep.hpp"
 #include "test/support.hpp"
@@ -185,6 +186,26 @@ TEST(Bench, LeavesOutAContenderAndSaysSo) {
   options.without = {"eigan"};
   EXPECT_TRUE(test::throws<ArgumentError>([&] { report(commands().front(), options); },
                                           {"eigan", "rowan-csr"}));
+}
+
+TEST(Bench, RehearsesTheSetUpOfEveryProblemOnADevice) {
+  test::on_each_executor([](const Executor& exec) {
+    const Options options{.problems = {"stencil7", "tetrahedra"},
+                          .executor = exec.name(),
+                          .scale = 2e-4,
+                          .repetitions = 1,
+                          .batch_seconds = 1e-6};
+    int set_ups = 0;
+    const auto counted = [&](const ProductTask& task) {
+      ++set_ups;
+      return task.trial(task.a);
+    };
+    const Machine machine = inspect_machine(options);
+    Suite suite = spmv_suite(machine, {{{"counted"}, {{"", counted}}}});
+    suite.problems = select_problems(suite.problems, options);
+    ASSERT_EQ(Track::run(suite, machine, options).size(), 2U);
+    EXPECT_EQ(set_ups, exec.is_host() ? 2 : 4);
+  });
 }
 
 TEST(Bench, DropsSlowerVariantsAndThoseOutOfTimeAfterThreeRounds) {
